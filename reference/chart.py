@@ -1,0 +1,131 @@
+"""A dynamic-programming chart: cells, and the recurrence that fills each from earlier ones."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from reference.exact import Number, operand
+
+Cell: TypeAlias = tuple[int, int]
+Values: TypeAlias = Mapping[Cell, Number]
+
+
+@dataclass(frozen=True)
+class Term:
+    """One way into a cell: earlier cells joined with fixed weights."""
+
+    sources: tuple[Cell, ...]
+    weights: tuple[Number, ...] = ()
+
+
+@dataclass(frozen=True)
+class Semiring:
+    """How a term's parts are joined, and how a cell chooses among its terms."""
+
+    join: Literal["product", "sum"]
+    choose: Literal["max", "min", "sum"]
+
+    @property
+    def one(self) -> Number:
+        return Fraction(self.join == "product")
+
+    @property
+    def zero(self) -> Number:
+        """The value of a cell that nothing leads to."""
+        return Fraction(0) if self.join == "product" else math.inf if self.choose == "min" else -math.inf
+
+    def joined(self, parts: Sequence[Number]) -> Number:
+        if self.zero in parts:
+            return self.zero
+        total = self.one
+        for part in parts:
+            total = total * part if self.join == "product" else total + part  # type: ignore[operator]
+        return total
+
+    def chosen(self, options: Sequence[Number]) -> Number:
+        live = [option for option in options if option != self.zero]
+        if not live:
+            return self.zero
+        if self.choose == "sum":
+            return sum(live[1:], live[0])
+        return max(live) if self.choose == "max" else min(live)
+
+    def show_joined(self, parts: Sequence[Number]) -> str:
+        return (" * " if self.join == "product" else " + ").join(operand(part) for part in parts or [self.one])
+
+    def show_chosen(self, options: Sequence[str]) -> str:
+        if self.choose == "sum" or len(options) == 1:
+            return " + ".join(options)
+        return f"{self.choose}({', '.join(options)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`terms` lists the cells in the order they are filled, from the start cell; `final` gives the chart's result.
+
+    `path_columns` is not empty when back-pointers, and the best path through those columns, belong to the answer.
+    """
+
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    terms: Mapping[Cell, Sequence[Term]]
+    final: Sequence[Term]
+    semiring: Semiring
+    result_name: str
+    path_columns: tuple[int, ...] = field(default=())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chart) and self.values == other.values
+
+    @property
+    def start(self) -> Cell:
+        return next(iter(self.terms))
+
+    @cached_property
+    def values(self) -> Values:
+        values: dict[Cell, Number] = {}
+        for cell, terms in self.terms.items():
+            values[cell] = self.work(terms, values)
+        return values
+
+    @cached_property
+    def result(self) -> Number:
+        return self.work(self.final, self.values)
+
+    def work(self, terms: Sequence[Term], values: Values) -> Number:
+        """The recurrence, on these values for the earlier cells: the right ones, or a student's."""
+        return self.semiring.chosen([self.score(term, values) for term in terms])
+
+    def score(self, term: Term, values: Values) -> Number:
+        return self.semiring.joined([*(values[source] for source in term.sources), *term.weights])
+
+    def best_sources(self, terms: Sequence[Term], values: Values) -> list[Cell]:
+        """Where a back-pointer may point: to every tied optimum."""
+        best = self.work(terms, values)
+        if best == self.semiring.zero:
+            return []
+        return [source for term in terms if self.score(term, values) == best for source in term.sources]
+
+    def best_path(self) -> list[Cell]:
+        """The cells on one best path, from the start."""
+        path: list[Cell] = []
+        sources = self.best_sources(self.final, self.values)
+        while sources:
+            path.append(sources[0])
+            sources = self.best_sources(self.terms[sources[0]], self.values)
+        return path[::-1]
+
+    def labels(self, path: Sequence[Cell]) -> tuple[str, ...]:
+        return tuple(self.rows[row] for row, column in path if column in self.path_columns)
+
+    def name(self, cell: Cell) -> str:
+        return f"[{self.rows[cell[0]]}, {self.columns[cell[1]]}]"
+
+    def working(self, terms: Sequence[Term]) -> str:
+        """The recurrence with the numbers put in, leaving out the terms that lead nowhere."""
+        live = [term for term in terms if self.score(term, self.values) != self.semiring.zero]
+        parts = [[*(self.values[source] for source in term.sources), *term.weights] for term in live]
+        return self.semiring.show_chosen([self.semiring.show_joined(each) for each in parts])

@@ -1,0 +1,99 @@
+"""What every solver takes and returns.
+
+A solver is a public function in this package whose return type is `Solution`. The first line of its docstring is
+its summary, and its parameters are what an exam gives it.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Generic, TypeAlias, TypeVar
+
+from reference.exact import Number
+
+V = TypeVar("V", covariant=True)
+
+# table[row][column]. A cell that is left out is zero.
+Table: TypeAlias = Mapping[str, Mapping[str, Fraction]]
+
+
+class InputError(ValueError):
+    """A solver cannot work with what one of its parameters was given."""
+
+    def __init__(self, parameter: str, message: str) -> None:
+        super().__init__(message)
+        self.parameter = parameter
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An answer with variables, in plain notation: `2n - 1`, `O(n^3)`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The sizes of an array's axes."""
+
+    sizes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Tags:
+    """A sequence of labels. `tied` holds the other sequences that are just as good."""
+
+    labels: tuple[str, ...]
+    tied: tuple[tuple[str, ...], ...] = ()
+    alphabet: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a worked solution: plain text, then arithmetic in plain notation and what it comes to."""
+
+    text: str
+    working: str = ""
+    value: Number | None = None
+
+
+@dataclass(frozen=True)
+class Mistake(Generic[V]):
+    """The answer that comes of one wrong method.
+
+    The feedback speaks to the student, who may not be allowed the key: it holds no number from the solution.
+    """
+
+    name: str
+    feedback: str
+    value: V
+
+
+@dataclass(frozen=True)
+class Solution(Generic[V]):
+    """The answer, the way to it, the conventions it rests on, and where wrong methods end.
+
+    `exhibits` are tables that a prompt may show, such as a chart with one cell left to fill.
+    """
+
+    value: V
+    steps: Sequence[Step] = ()
+    mistakes: Sequence[Mistake[V]] = ()
+    conventions: Sequence[str] = ()
+    exhibits: Mapping[str, Mapping[str, Mapping[str, str]]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A wrong method that is undefined on this data, or happens to give the right answer, diagnoses nothing.
+        telling = tuple(each for each in self.mistakes if each.value is not None and each.value != self.value)
+        object.__setattr__(self, "mistakes", telling)
+
+
+def columns_of(table: Table) -> list[str]:
+    return list(dict.fromkeys(column for row in table.values() for column in row))
+
+
+def require_known(parameter: str, name: str, known: Iterable[str]) -> None:
+    names = list(known)
+    if name not in names:
+        raise InputError(parameter, f"'{name}' is not one of {', '.join(names[:30])}")
