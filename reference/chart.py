@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -42,7 +42,7 @@ class Semiring:
             return self.zero
         total = self.one
         for part in parts:
-            total = total * part if self.join == "product" else total + part  # type: ignore[operator]
+            total = total * part if self.join == "product" else total + part
         return total
 
     def chosen(self, options: Sequence[Number]) -> Number:
@@ -75,7 +75,7 @@ class Chart:
     final: Sequence[Term]
     semiring: Semiring
     result_name: str
-    path_columns: tuple[int, ...] = field(default=())
+    path_columns: tuple[int, ...] = ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chart) and self.values == other.values
@@ -83,6 +83,11 @@ class Chart:
     @property
     def start(self) -> Cell:
         return next(iter(self.terms))
+
+    @property
+    def goal(self) -> Cell | None:
+        """The cell that holds the result, if one does."""
+        return self.final[0].sources[0] if len(self.final) == 1 else None
 
     @cached_property
     def values(self) -> Values:

@@ -41,28 +41,28 @@ class Irrational:
     def __abs__(self) -> "Irrational":
         return -self if self.digits < 0 else self
 
-    def __add__(self, other: "Real | int") -> "Real":
+    def __add__(self, other: "Number | int") -> "Real":
         return _add(self, other)
 
-    def __radd__(self, other: "Real | int") -> "Real":
+    def __radd__(self, other: "Number | int") -> "Real":
         return _add(other, self)
 
-    def __sub__(self, other: "Real | int") -> "Real":
+    def __sub__(self, other: "Number | int") -> "Real":
         return _add(self, -other)
 
-    def __rsub__(self, other: "Real | int") -> "Real":
+    def __rsub__(self, other: "Number | int") -> "Real":
         return _add(other, -self)
 
-    def __mul__(self, other: "Real | int") -> "Real":
+    def __mul__(self, other: "Number | int") -> "Real":
         return _multiply(self, other)
 
-    def __rmul__(self, other: "Real | int") -> "Real":
+    def __rmul__(self, other: "Number | int") -> "Real":
         return _multiply(other, self)
 
-    def __truediv__(self, other: "Real | int") -> "Real":
+    def __truediv__(self, other: "Number | int") -> "Real":
         return _divide(self, other)
 
-    def __rtruediv__(self, other: "Real | int") -> "Real":
+    def __rtruediv__(self, other: "Number | int") -> "Real":
         return _divide(other, self)
 
     def __eq__(self, other: object) -> bool:
@@ -198,7 +198,7 @@ def _cancelling_sum(a: Decimal, b: Decimal) -> Decimal:
     return Decimal(0) if total.is_finite() and total.adjusted() <= a.adjusted() - _TRUSTED.prec else total
 
 
-def _add(a: Real | int, b: Real | int) -> Real:
+def _add(a: Number | int, b: Number | int) -> Real:
     if isinstance(a, Irrational) and not b:
         return a
     if isinstance(b, Irrational) and not a:
@@ -208,13 +208,13 @@ def _add(a: Real | int, b: Real | int) -> Real:
     return _settle(_cancelling_sum(_digits(a), _digits(b)), form, _SUM)
 
 
-def _multiply(a: Real | int, b: Real | int) -> Real:
+def _multiply(a: Number | int, b: Number | int) -> Real:
     if isinstance(b, Irrational) and not isinstance(a, Irrational) and a in (1, -1):
         return b if a == 1 else -b
     form = f"{_inside(a, _PRODUCT)} * {_inside(b, _POWER)}"
     return _settle(_WORKING.multiply(_digits(a), _digits(b)), form, _PRODUCT)
 
 
-def _divide(a: Real | int, b: Real | int) -> Real:
+def _divide(a: Number | int, b: Number | int) -> Real:
     form = f"{_inside(a, _PRODUCT)} / {_inside(b, _POWER)}"
     return _settle(_WORKING.divide(_digits(a), _digits(b)), form, _PRODUCT)
