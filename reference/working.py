@@ -1,0 +1,112 @@
+"""Arithmetic that writes itself down, so that a step's working cannot disagree with its value."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias, TypeVar
+
+from reference.exact import LogBase, Real, log, log_name, operand, show, sqrt
+from reference.solution import InputError, Mistake, Step
+
+V = TypeVar("V")
+
+# A quotient binds less tightly than a product here, which brackets it for the reader: (1 / 2) * 3.
+_SIGNED, _SUM, _QUOTIENT, _PRODUCT, _ATOM = range(5)
+
+
+@dataclass(frozen=True)
+class Working:
+    """A number and the unsimplified arithmetic that led to it."""
+
+    value: Real
+    text: str
+    binding: int = _ATOM
+
+    def __add__(self, other: "Working") -> "Working":
+        return total([self, other])
+
+    def __sub__(self, other: "Working") -> "Working":
+        return Working(self.value - other.value, f"{self.text} - {other.inside(_QUOTIENT)}", _SUM)
+
+    def __mul__(self, other: "Working") -> "Working":
+        return Working(self.value * other.value, f"{self.inside(_PRODUCT)} * {other.inside(_PRODUCT)}", _PRODUCT)
+
+    def __truediv__(self, other: "Working") -> "Working":
+        return Working(self.value / other.value, f"{self.inside(_PRODUCT)} / {other.inside(_ATOM)}", _QUOTIENT)
+
+    def __neg__(self) -> "Working":
+        return Working(-self.value, f"-{self.inside(_ATOM)}", _SIGNED)
+
+    def squared(self) -> "Working":
+        return Working(self.value * self.value, f"{self.inside(_ATOM)}^2", _PRODUCT)
+
+    def root(self) -> "Working":
+        return Working(sqrt(self.value), f"sqrt({self.text})")
+
+    def log(self, base: LogBase) -> "Working":
+        return Working(log(self.value, base), f"{log_name(base)}({self.text})")
+
+    def clipped(self) -> "Working":
+        """The number itself, or zero if it is negative."""
+        return Working(self.value if self.value > 0 else Fraction(0), f"max(0, {self.text})")
+
+    def inside(self, binding: int) -> str:
+        return self.text if self.binding >= binding else f"({self.text})"
+
+    def step(self, text: str) -> Step:
+        return Step(text, self.text, self.value)
+
+
+# A mistake's name, its feedback, and the computation that makes it.
+WrongMethod: TypeAlias = tuple[str, str, Callable[[], Working]]
+
+
+def number(x: Real | int) -> Working:
+    text = show(x)
+    binding = _ATOM if text == operand(x) and "^" not in text else _SIGNED if text[0] == "-" else _SUM
+    return Working(Fraction(x) if isinstance(x, int) else x, text, binding)
+
+
+def total(terms: Iterable[Working]) -> Working:
+    first, *rest = list(terms) or [number(0)]
+    if not rest:
+        return first
+    text = " + ".join([first.text, *(term.inside(_SUM) for term in rest)])
+    return Working(sum((term.value for term in rest), first.value), text, _SUM)
+
+
+def mistakes_of(methods: Iterable[WrongMethod]) -> list[Mistake[Real]]:
+    """Where each wrong method ends, leaving out those that are undefined on the data or need more of it."""
+    mistakes = []
+    for name, feedback, compute in methods:
+        with suppress(ArithmeticError, InputError):
+            mistakes.append(Mistake(name, feedback, compute().value))
+    return distinct(mistakes)
+
+
+def distinct(mistakes: Iterable[Mistake[V]]) -> list[Mistake[V]]:
+    """Of the mistakes that end in one value, the first, which is the likeliest."""
+    kept: list[Mistake[V]] = []
+    for mistake in mistakes:
+        if all(mistake.value != other.value for other in kept):
+            kept.append(mistake)
+    return kept
+
+
+def other_bases(base: LogBase) -> list[tuple[str, str, LogBase]]:
+    """The name, feedback and base of each mistake that takes logarithms to another base."""
+    names: dict[LogBase, tuple[str, str]] = {
+        "e": ("natural-log", "natural"),
+        "10": ("common-log", "base-ten"),
+        "2": ("binary-log", "base-two"),
+    }
+    return [
+        (name, f"The method is right, but this uses the {kind} logarithm. Check which base is asked for.", other)
+        for other, (name, kind) in names.items()
+        if other != base
+    ]
+
+
+def base_convention(base: LogBase) -> str:
+    return "Logarithms are natural." if base == "e" else f"Logarithms are to base {base}."
