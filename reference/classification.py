@@ -1,0 +1,282 @@
+"""Scores of a classifier, read off its confusion matrix."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Literal, TypeAlias
+
+from reference.exact import Real, show
+from reference.solution import InputError, Solution, Step, Table, columns_of, require_known
+from reference.working import Working, WrongMethod, mistakes_of, number, total
+
+Rows: TypeAlias = Literal["gold", "predicted"]
+Average: TypeAlias = Literal["macro", "micro", "weighted"]
+MacroF: TypeAlias = Literal["mean-of-f", "f-of-means"]
+_Measure: TypeAlias = Literal["precision", "recall"]
+
+_AVERAGES: dict[Average, str] = {
+    "macro": "gives every class the same weight",
+    "micro": "pools the counts of all classes before dividing",
+    "weighted": "weights each class by its number of gold-standard instances",
+}
+_MACRO_F: dict[MacroF, str] = {
+    "mean-of-f": "the average of the F-scores of the classes",
+    "f-of-means": "the F-score of the averaged precision and recall",
+}
+_DENOMINATORS: dict[_Measure, str] = {
+    "precision": "the instances that the system assigned to the class",
+    "recall": "the instances that have the class in the gold standard",
+}
+
+
+def accuracy(matrix: Table, rows: Rows = "gold") -> Solution[Real]:
+    """The share of all instances that a classifier got right.
+
+    `matrix` is the confusion matrix, and `rows` says which classes its rows hold. Accuracy is the same either way.
+    """
+    confusion = _read(matrix, rows)
+    share, macro = confusion.accuracy(), _Scope(confusion, average="macro")
+    wrong: list[WrongMethod] = [
+        ("error-rate", "This is the error rate. Accuracy counts the cells on the diagonal.", lambda: number(1) - share),
+        (
+            "mean-recall",
+            "This is the mean of the classes' recalls. Accuracy pools all instances before dividing.",
+            lambda: macro.ratio("recall"),
+        ),
+        (
+            "mean-precision",
+            "This is the mean of the classes' precisions. Accuracy pools all instances before dividing.",
+            lambda: macro.ratio("precision"),
+        ),
+        (
+            "over-errors",
+            "You divided by the errors only. The denominator holds all instances, right and wrong.",
+            lambda: share / (number(1) - share),
+        ),
+    ]
+    steps = [
+        total(map(number, confusion.cells.values())).step("Count all instances"),
+        share.step("Accuracy is the sum of the diagonal over all instances"),
+    ]
+    return Solution(share.value, steps, mistakes_of(wrong))
+
+
+def precision(
+    matrix: Table, label: str | None = None, average: Average | None = None, rows: Rows = "gold"
+) -> Solution[Real]:
+    """The share of a classifier's predictions of a class that are right.
+
+    Give the `label` of one class, or an `average` over all classes, in which a class that is never predicted counts
+    as 0. `rows` says which classes the rows of the confusion `matrix` hold.
+    """
+    return _solve_ratio("precision", _scope(matrix, label, average, rows))
+
+
+def recall(
+    matrix: Table, label: str | None = None, average: Average | None = None, rows: Rows = "gold"
+) -> Solution[Real]:
+    """The share of the gold-standard instances of a class that a classifier found.
+
+    Give the `label` of one class, or an `average` over all classes, in which a class that is not in the gold standard
+    counts as 0. `rows` says which classes the rows of the confusion `matrix` hold.
+    """
+    return _solve_ratio("recall", _scope(matrix, label, average, rows))
+
+
+def f_score(
+    matrix: Table,
+    label: str | None = None,
+    average: Average | None = None,
+    rows: Rows = "gold",
+    beta: Fraction = Fraction(1),
+    macro_f: MacroF = "mean-of-f",
+) -> Solution[Real]:
+    """The harmonic mean of precision and recall.
+
+    Give the `label` of one class or an `average` over all classes. A `beta` above 1 favours recall. `macro_f` says
+    whether a macro or weighted average is the mean of the classes' F-scores, or the F-score of the mean precision and
+    recall. A class with no correct prediction has an F-score of 0.
+    """
+    if beta <= 0:
+        raise InputError("beta", "beta must be above 0; use 1 for the balanced F-score")
+    scope = replace(_scope(matrix, label, average, rows), macro_f=macro_f)
+    score = scope.combined(partial(_f, beta=beta))
+    name, conventions = f"F{show(beta)}", scope.conventions("precision", "recall")
+    steps: list[Step] = []
+    for part in scope.parts() if macro_f == "mean-of-f" else []:
+        steps += [part.step(measure) for measure in _DENOMINATORS]
+        steps.append(part.combined(partial(_f, beta=beta)).step(f"{name} {part}"))
+    steps = steps or [scope.step(measure) for measure in _DENOMINATORS]
+    if scope.parts():
+        conventions.append(f"The averaged F-score is {_MACRO_F[macro_f]}.")
+    steps.append(score.step(f"{name} {scope}"))
+    return Solution(score.value, steps, mistakes_of(_wrong_f(scope, beta)), conventions)
+
+
+@dataclass(frozen=True)
+class _Confusion:
+    labels: list[str]
+    cells: dict[tuple[str, str], Fraction]  # by gold class, then predicted class
+    rows: Rows
+
+    def size(self) -> Working:
+        return number(sum(self.cells.values()))
+
+    def hits(self, label: str) -> Working:
+        return number(self.cells[label, label])
+
+    def margin(self, measure: _Measure, label: str) -> Working:
+        """What the measure divides by: all predictions of the class, or all its gold-standard instances."""
+        keys = [(other, label) if measure == "precision" else (label, other) for other in self.labels]
+        return total(number(self.cells[key]) for key in keys)
+
+    def accuracy(self) -> Working:
+        return total(map(self.hits, self.labels)) / self.size()
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """What is scored: the class `label`, or an `average` over all classes."""
+
+    confusion: _Confusion
+    label: str = ""
+    average: Average | None = None
+    macro_f: MacroF = "mean-of-f"
+
+    def __str__(self) -> str:
+        return f"as a {self.average} average" if self.average else f"of class {self.label}"
+
+    def parts(self) -> list["_Scope"]:
+        """The classes whose scores are averaged, if any."""
+        averaged = self.average in ("macro", "weighted")
+        return [_Scope(self.confusion, label) for label in self.confusion.labels if averaged]
+
+    def mean(self, score: Callable[["_Scope"], Working]) -> Working:
+        if self.average == "macro":
+            return total(map(score, self.parts())) / number(len(self.parts()))
+        weighted = (number(self.confusion.margin("recall", part.label).value) * score(part) for part in self.parts())
+        return total(weighted) / self.confusion.size()
+
+    def ratio(self, measure: _Measure) -> Working:
+        if self.parts():
+            return self.mean(lambda part: number(part.ratio(measure).value))
+        if self.average == "micro":
+            return self.confusion.accuracy()
+        margin = self.confusion.margin(measure, self.label)
+        return self.confusion.hits(self.label) / margin if margin.value else number(0)
+
+    def combined(self, combine: Callable[[Working, Working], Working]) -> Working:
+        """A score made of precision and recall, such as their harmonic mean."""
+        if self.parts() and self.macro_f == "mean-of-f":
+            return self.mean(lambda part: number(part.combined(combine).value))
+        p, r = (number(self.ratio(measure).value) for measure in _DENOMINATORS)
+        return combine(p, r) if p.value or r.value else number(0)
+
+    def step(self, measure: _Measure) -> Step:
+        how = f"which {_AVERAGES[self.average]}" if self.average else f"out of {_DENOMINATORS[measure]}"
+        return self.ratio(measure).step(f"{measure.capitalize()} {self}, {how}")
+
+    def conventions(self, *measures: _Measure) -> list[str]:
+        gold, predicted = ("rows", "columns") if self.confusion.rows == "gold" else ("columns", "rows")
+        return [f"The {gold} are gold-standard classes and the {predicted} are predictions."] + [
+            f"The {measure} of class {part.label} has nothing to divide by, and counts as 0."
+            for measure in measures
+            for part in self.parts() or [self]
+            if not part.average and not self.confusion.margin(measure, part.label).value
+        ]
+
+    def other_averages(self, score: Callable[["_Scope"], Working]) -> list[WrongMethod]:
+        return [
+            (
+                f"{other}-average",
+                f"This is the {other} average, which {how}. The {self.average} average {_AVERAGES[self.average]}.",
+                partial(score, replace(self, average=other)),
+            )
+            for other, how in _AVERAGES.items()
+            if self.average
+        ]
+
+
+def _read(matrix: Table, rows: Rows) -> _Confusion:
+    columns = columns_of(matrix)
+    only_rows = [label for label in matrix if label not in columns]
+    only_columns = [label for label in columns if label not in matrix]
+    if only_rows and only_columns:
+        problem = f"'{only_rows[0]}' has no column and '{only_columns[0]}' has no row"
+        raise InputError("matrix", f"{problem}; name the rows and the columns by the same classes")
+    labels = [*matrix, *only_columns]
+    cells = {(a, b): matrix.get(a, {}).get(b, Fraction(0)) for a in labels for b in labels}
+    if not any(cells.values()) or min(cells.values()) < 0:
+        raise InputError("matrix", "fill the matrix with counts: none negative, and at least one above 0")
+    return _Confusion(labels, cells if rows == "gold" else {(a, b): cells[b, a] for a, b in cells}, rows)
+
+
+def _scope(matrix: Table, label: str | None, average: Average | None, rows: Rows) -> _Scope:
+    confusion = _read(matrix, rows)
+    if (label is None) == (average is None):
+        raise InputError("label", "give either the label of one class or an average (macro, micro or weighted)")
+    if label is not None:
+        require_known("label", label, confusion.labels)
+    return _Scope(confusion, label or "", average)
+
+
+def _f(p: Working, r: Working, beta: Real = Fraction(1)) -> Working:
+    if beta == 1:
+        return number(2) * p * r / (p + r)
+    weight = number(beta).squared()
+    return (number(1) + weight) * p * r / (weight * p + r)
+
+
+def _solve_ratio(measure: _Measure, scope: _Scope) -> Solution[Real]:
+    confusion, label = scope.confusion, scope.label
+    other: _Measure = "recall" if measure == "precision" else "precision"
+    hint = f"{measure.capitalize()} divides the correct predictions of a class by all {_DENOMINATORS[measure]}."
+    wrong: list[WrongMethod] = [
+        (other, f"This is the {other}: rows and columns have changed places. {hint}", lambda: scope.ratio(other)),
+        *scope.other_averages(lambda each: each.ratio(measure)),
+        ("f-score", f"This is the F-score, which combines precision and recall. {hint}", lambda: scope.combined(_f)),
+    ]
+    if not scope.average:
+        hits, margin = confusion.hits(label), confusion.margin(measure, label)
+        if not margin.value:
+            reason = "is never predicted" if measure == "precision" else "is not in the gold standard"
+            raise InputError("label", f"class '{label}' {reason}, so its {measure} is undefined; ask about another")
+        wrong += [
+            ("over-all-instances", f"You divided by the whole matrix. {hint}", lambda: hits / confusion.size()),
+            (
+                "over-errors",
+                f"The diagonal cell is missing from the denominator. {hint}",
+                lambda: hits / (margin - hits),
+            ),
+            ("accuracy", f"This is the accuracy over all classes. {hint}", confusion.accuracy),
+        ]
+    steps = [part.step(measure) for part in [*scope.parts(), scope]]
+    return Solution(scope.ratio(measure).value, steps, mistakes_of(wrong), scope.conventions(measure))
+
+
+def _wrong_f(scope: _Scope, beta: Fraction) -> list[WrongMethod]:
+    right = partial(_f, beta=beta)
+    other: MacroF = "f-of-means" if scope.macro_f == "mean-of-f" else "mean-of-f"
+    formulas: list[tuple[str, str, Callable[[Working, Working], Working]]] = [
+        ("beta-ignored", "This is the balanced F-score. Beta weights recall against precision.", _f),
+        ("arithmetic-mean", "This is the arithmetic mean, not the harmonic mean.", lambda p, r: (p + r) / number(2)),
+        (
+            "factor-dropped",
+            "The constant factor in the numerator of the F-score is missing.",
+            lambda p, r: right(p, r) / (number(1) + number(beta).squared()),
+        ),
+        ("swapped", "Precision and recall have changed places in the formula.", lambda p, r: right(r, p)),
+        ("beta-not-squared", "Beta enters the formula squared.", partial(_f, beta=number(beta).root().value)),
+        ("precision", "This is the precision alone. The F-score combines it with recall.", lambda p, _: p),
+        ("recall", "This is the recall alone. The F-score combines it with precision.", lambda _, r: r),
+    ]
+    return [
+        (
+            other,
+            f"This is {_MACRO_F[other]}. The question asks for {_MACRO_F[scope.macro_f]}.",
+            lambda: replace(scope, macro_f=other).combined(right),
+        ),
+        *scope.other_averages(lambda each: each.combined(right)),
+        *((name, feedback, partial(scope.combined, formula)) for name, feedback, formula in formulas),
+    ]
