@@ -1,0 +1,275 @@
+"""N-gram counts, taken from a corpus or from a printed table that may be only an excerpt."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from reference.exact import show
+from reference.solution import InputError
+from reference.working import Working, number
+
+Gram: TypeAlias = tuple[str, ...]
+Boundaries: TypeAlias = Literal["both", "start", "end", "none"]
+HistoryCount: TypeAlias = Literal["all", "followed"]
+
+SYMBOLS = ("<s>", "</s>")
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Answers what a language model asks of its data, and raises InputError where an excerpt cannot tell.
+
+    The start symbol is only ever a history: it is not a token, and nothing predicts it.
+    """
+
+    order: int
+    table: Mapping[str, Fraction] | None
+    corpus: str | None
+    tokens: int | None
+    vocabulary: int | None
+    boundaries: Boundaries
+    symbols: Sequence[str]
+    history_count: HistoryCount
+    vocabulary_symbols: Boundaries = "end"
+    unknown_word: bool = False
+    seen_types: Fraction | None = None
+    continuations: Mapping[str, Fraction] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.table is None) == (self.corpus is None):
+            raise InputError("counts", "give either counts or a corpus, and not both")
+        if len(self.symbols) != 2 or self.start == self.end:
+            raise InputError("boundary_symbols", "give a start symbol and a different end symbol, such as BOS EOS")
+        self._check_table()
+        self._check_totals()
+
+    @property
+    def start(self) -> str:
+        return self.symbols[0]
+
+    @property
+    def end(self) -> str:
+        return self.symbols[1]
+
+    @cached_property
+    def grams(self) -> dict[Gram, int]:
+        return _read_table(self.table) if self.table is not None else self._count_corpus()
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every word and symbol that the data mentions."""
+        return {word for gram in self.grams for word in gram}
+
+    def count(self, gram: Gram) -> int:
+        if gram in self.grams:
+            return self.grams[gram]
+        if gram[-1] == self.start:
+            if self._is_complete(len(gram) + 1):
+                return sum(self._listed(gram).values())
+        elif self._lists_all_after(gram[:-1]) or 0 in (self.grams.get(gram[1:]), self.grams.get(gram[-1:])):
+            return 0
+        raise InputError("counts", f"add the count of '{' '.join(gram)}', as 0 if it never occurs")
+
+    def total(self, history: Gram) -> int:
+        """What an estimate after this history divides by: its count, or the number of tokens if it is empty."""
+        if history:
+            return sum(self.followers(history).values()) if self.history_count == "followed" else self.count(history)
+        if self.tokens is not None:
+            return self.tokens
+        if self._is_complete(1):
+            return self._sum_of_order(1)
+        listed = self._sum_of_order(1)
+        raise InputError("tokens", f"give tokens, the size of the corpus ({listed} if the counts list every word)")
+
+    def followers(self, history: Gram) -> dict[str, int]:
+        """All words seen after the history, with their counts."""
+        if not self._lists_all_after(history):
+            raise InputError("counts", f"add the count of every word seen {_place(history)}, or give a corpus")
+        return self._listed(history)
+
+    def types(self, history: Gram) -> Working:
+        """The number of distinct words seen after the history."""
+        if history in self._given_types:
+            return self._given_types[history]
+        if self._lists_all_after(history):
+            return number(len(self._listed(history)))
+        parameter = _types_parameter(history)
+        raise InputError(parameter, f"give {parameter}, with the number of distinct words seen {_place(history)}")
+
+    def size(self) -> int:
+        """The size of the vocabulary."""
+        if self.vocabulary is not None:
+            return self.vocabulary
+        if not self._is_complete(1):
+            raise InputError("vocabulary", "give vocabulary, the number of distinct words: the counts may omit some")
+        return len(self.words - set(self.symbols)) + len(self._counted_symbols) + self.unknown_word
+
+    def is_outside_vocabulary(self, word: str) -> bool:
+        """Whether the data shows that the vocabulary has no place for the word."""
+        if word in self.words or self.unknown_word or not self._is_complete(1):
+            return False
+        return self.vocabulary is None or self.vocabulary <= len(self.words - {self.start})
+
+    def conventions(self, history: Gram) -> list[str]:
+        stated = []
+        if self.start in self.words:
+            stated.append(f"Sentences start with {self.start}, which is not counted as a token.")
+        if self.end in self.words:
+            stated.append(f"Sentences end with {self.end}, which is counted as a token.")
+        elif self.corpus is not None:
+            stated.append(f"There are no {'end' if stated else 'start or end'} symbols.")
+            if history:
+                counted = "counts" if self.history_count == "all" else "does not count"
+                stated.append(f"A history {counted} where it ends a sentence.")
+        return stated
+
+    def vocabulary_convention(self) -> str:
+        if self.vocabulary is not None:
+            return f"The vocabulary has the given size, {self.vocabulary}, with nothing added."
+        extras = self._counted_symbols + ["one unknown word"] * self.unknown_word
+        return f"The vocabulary is the words of the data{''.join(f', plus {extra}' for extra in extras)}."
+
+    @property
+    def _counted_symbols(self) -> list[str]:
+        sides = zip(("start", "end"), self.symbols, strict=True)
+        return [symbol for side, symbol in sides if self.vocabulary_symbols in (side, "both") and symbol in self.words]
+
+    @cached_property
+    def _by_history(self) -> dict[Gram, dict[str, int]]:
+        index: dict[Gram, dict[str, int]] = {}
+        for gram, count in self.grams.items():
+            if count and gram[-1] != self.start:
+                index.setdefault(gram[:-1], {})[gram[-1]] = count
+        return index
+
+    @cached_property
+    def _given_types(self) -> dict[Gram, Working]:
+        given = {gram: number(n) for gram, n in _read_table(self.continuations or {}, "continuations").items()}
+        if self.seen_types is not None:
+            seen = number(self.seen_types)
+            given[()] = seen * number(self.size()) if self.seen_types < 1 else seen
+        return given
+
+    def _listed(self, history: Gram) -> dict[str, int]:
+        return self._by_history.get(history, {})
+
+    def _sum_of_order(self, order: int) -> int:
+        return sum(sum(words.values()) for history, words in self._by_history.items() if len(history) == order - 1)
+
+    def _is_complete(self, order: int) -> bool:
+        """Whether the n-grams of this order are plainly all there: they add up to the tokens of a whole text."""
+        if self.corpus is not None:
+            return True
+        tokens = self._sum_of_order(1)
+        if order == 1:
+            return self._is_closed() if self.tokens is None else tokens == self.tokens
+        return self._is_complete(1) and self._adds_up(order, tokens)
+
+    def _is_closed(self) -> bool:
+        """Whether the bigrams account for every listed word, and every sentence that starts also ends."""
+        starts = sum(self._listed((self.start,)).values())
+        if self.start in self.words and not starts == self.grams.get((self.start,), starts) == self.grams.get(
+            (self.end,)
+        ):
+            return False
+        return all((word,) in self.grams for word in self.words - {self.start}) and self._adds_up(
+            2, self._sum_of_order(1)
+        )
+
+    def _adds_up(self, order: int, tokens: int) -> bool:
+        # With start symbols every token ends an n-gram. Without, the first few tokens do not.
+        return 0 < self._sum_of_order(order) == tokens - (0 if self.start in self.words else order - 1)
+
+    def _lists_all_after(self, history: Gram) -> bool:
+        if self._is_complete(len(history) + 1):
+            return True
+        listed, given = self._listed(history), self._given_types.get(history)
+        if given is not None and given.value == len(listed):
+            return True
+        if history and history not in self.grams:
+            return history[-1] != self.start and self._lists_all_after(history[:-1])
+        return self.grams.get(history) == sum(listed.values())
+
+    def _count_corpus(self) -> dict[Gram, int]:
+        padding = [self.start] * max(self.order - 1, 1) if self.boundaries in ("start", "both") else []
+        ending = [self.end] if self.boundaries in ("end", "both") else []
+        grams: Counter[Gram] = Counter()
+        for words in filter(None, map(str.split, (self.corpus or "").splitlines())):
+            while padding and words[:1] == [self.start]:
+                words = words[1:]
+            if words[-1:] == ending:
+                words = words[:-1]
+            if self.start in words or self.end in words:
+                raise InputError("corpus", f"write one sentence a line, and leave out {self.start} and {self.end}")
+            padded = padding + words + ending
+            grams.update(tuple(padding[:n]) for n in range(1, len(padding) + 1))
+            for stop in range(len(padding) + 1, len(padded) + 1):
+                grams.update(tuple(padded[stop - n : stop]) for n in range(1, min(self.order, stop) + 1))
+        if not {gram[-1] for gram in grams} - set(self.symbols):
+            raise InputError("corpus", "the corpus has no words; write one sentence a line")
+        return dict(grams)
+
+    def _check_table(self) -> None:
+        for history, words in self._by_history.items():
+            if history in self.grams and sum(words.values()) > self.grams[history]:
+                raise InputError("counts", f"more words follow '{' '.join(history)}' than its count; correct a count")
+        for gram, count in self.grams.items():
+            if count > self.grams.get(gram[1:], count):
+                part = " ".join(gram[1:])
+                raise InputError("counts", f"'{' '.join(gram)}' is more frequent than '{part}'; correct a count")
+
+    def _check_totals(self) -> None:
+        listed = self._sum_of_order(1)
+        if self.tokens is not None:
+            if self.corpus is not None and self.tokens != listed:
+                raise InputError("tokens", f"the corpus has {listed} tokens; leave tokens out")
+            least = max(1, listed, *self.grams.values())
+            if self.tokens < least:
+                raise InputError("tokens", f"tokens must be at least {least} to cover the counts")
+        least = max(1, len(self.words - set(self.symbols)))
+        if self.vocabulary is not None and self.vocabulary < least:
+            raise InputError("vocabulary", f"vocabulary must be at least {least} to cover the words of the data")
+        if self.seen_types is not None and self.seen_types > 1 and self.seen_types.denominator != 1:
+            raise InputError("seen_types", "give a whole number of words, or a share below 1 such as 0.99")
+        for history, given in self._given_types.items():
+            if len(history) < self.order:
+                self._check_types(history, given)
+
+    def _check_types(self, history: Gram, given: Working) -> None:
+        listed = self._listed(history)
+        occurrences = self.grams.get(history) if history else self.tokens
+        least, limits = len(listed), [self.vocabulary]
+        if self._is_complete(len(history) + 1):
+            limits = [least]
+        elif occurrences is not None:
+            unlisted = occurrences - sum(listed.values())
+            limits.append(least + unlisted)
+            least = max(least, min(occurrences, 1))
+        most = min((limit for limit in limits if limit is not None), default=None)
+        if given.value < least or (most is not None and given.value > most):
+            allowed = f"at least {least}" if most is None else f"{least}" if most == least else f"{least} to {most}"
+            problem = f"{show(given.value)} distinct words cannot be seen {_place(history)}"
+            raise InputError(_types_parameter(history), f"{problem}; the other data allow {allowed}")
+
+
+def _read_table(table: Mapping[str, Fraction], parameter: str = "counts") -> dict[Gram, int]:
+    grams: dict[Gram, int] = {}
+    for key, count in table.items():
+        gram = tuple(key.split())
+        if not gram or gram in grams:
+            raise InputError(parameter, f"'{key}' is empty or listed twice; list each n-gram once")
+        if count < 0 or count.denominator != 1:
+            raise InputError(parameter, f"give '{key}' a whole number, 0 or more, not {show(count)}")
+        grams[gram] = int(count)
+    return grams
+
+
+def _place(history: Gram) -> str:
+    return f"after '{' '.join(history)}'" if history else "in the corpus"
+
+
+def _types_parameter(history: Gram) -> str:
+    return "continuations" if history else "seen_types"
