@@ -61,6 +61,14 @@ class DependencyTree:
         return None
 
 
+@dataclass(frozen=True)
+class Forest:
+    """A set of trees over one sentence."""
+
+    trees: frozenset[DependencyTree]
+    length: int
+
+
 def require_tree(tree: DependencyTree) -> None:
     if fault := tree.fault() if tree.heads else "it has no words":
         raise InputError("tree", f"this is not a tree: {fault}")
@@ -88,7 +96,7 @@ def dependency_trees(
     which: Literal["all", "projective", "non-projective"] = "all",
     single_root: bool = True,
     ask: Literal["trees", "count"] = "trees",
-) -> Solution[frozenset[DependencyTree] | Fraction]:
+) -> Solution[Forest | Fraction]:
     """All dependency trees over a short sentence, or their number.
 
     With `single_root`, the root vertex has exactly one dependent. `length` is at most 6.
@@ -105,8 +113,8 @@ def dependency_trees(
             and (which == "all" or (which == "projective") != bool(tree.crossing(root_arcs)))
         ]
 
-    def answer(trees: list[DependencyTree]) -> frozenset[DependencyTree] | Fraction:
-        return frozenset(trees) if ask == "trees" else Fraction(len(trees))
+    def answer(trees: list[DependencyTree]) -> Forest | Fraction:
+        return Forest(frozenset(trees), length) if ask == "trees" else Fraction(len(trees))
 
     roots = "exactly one dependent" if single_root else "any number of dependents"
     opposite = {"projective": "non-projective", "non-projective": "projective", "all": "projective"}[which]

@@ -68,6 +68,9 @@ class Irrational:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Irrational | Fraction | int | float) and self._minus(other) == 0
 
+    def __hash__(self) -> int:
+        return hash(_SHORT.plus(self.digits))
+
     def __lt__(self, other: "Number | int") -> bool:
         return self._minus(other) < 0
 

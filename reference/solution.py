@@ -40,6 +40,13 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Unordered:
+    """A set of numbers or words."""
+
+    members: tuple[object, ...]
+
+
+@dataclass(frozen=True)
 class Tags:
     """A sequence of labels. `tied` holds the other sequences that are just as good."""
 

@@ -1,0 +1,106 @@
+"""An exam, solved and ready to mark with."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from grader.kinds.judgement import Key
+from grader.kinds.rules import Rules
+from reference.dependencies import DependencyTree
+from reference.solution import Solution
+
+_ID_PREFIX = re.compile(r"^\W*(?:question|item|problem|exercise|task|answer|uppgift|q)(?=\W*\d)")
+
+
+class Grid(NamedTuple):
+    """A table in a prompt, header row first."""
+
+    rows: Sequence[Sequence[str]]
+
+
+# Markdown, with the exam's tables and trees between its paragraphs.
+Prompt: TypeAlias = Sequence[str | Grid | DependencyTree]
+
+
+class RubricLine(NamedTuple):
+    points: Fraction
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """`keys` has one key for each accepted answer; `solution` is that of the first.
+
+    `credits` is the share of what a named mistake would cost that is given back.
+    """
+
+    id: str
+    points: Fraction
+    prompt: Prompt = ()
+    keys: Sequence[Key] = ()
+    solution: Solution[object] | None = None
+    rules: Rules = field(default_factory=Rules)
+    credits: Mapping[str, Fraction] = field(default_factory=dict)
+    rubric: Sequence[RubricLine] = ()
+    model_answer: str = ""
+
+    @cached_property
+    def automatic_points(self) -> Fraction:
+        return self.points - sum(line.points for line in self.rubric)
+
+    @cached_property
+    def other_answers(self) -> list[str]:
+        """The model answers of the other accepted keys, where they differ."""
+        return list(dict.fromkeys(key.model_answer() for key in self.keys))[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """With `choose_one`, its members are options, and the best of them counts."""
+
+    title: str
+    prompt: Prompt
+    members: Sequence["Part | Item"]
+    choose_one: bool = False
+
+    @cached_property
+    def points(self) -> Fraction:
+        points = [member.points for member in self.members]
+        return max(points) if self.choose_one else sum(points, Fraction(0))
+
+    def walk(self, depth: int = 0) -> Iterator[tuple["Part | Item", int]]:
+        """The parts and items within, in order, each with its depth."""
+        for member in self.members:
+            yield member, depth
+            if isinstance(member, Part):
+                yield from member.walk(depth + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    id: str
+    body: Part
+    source: str = ""
+    solutions_open: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.body.title
+
+    @property
+    def points(self) -> Fraction:
+        return self.body.points
+
+    @cached_property
+    def items(self) -> Mapping[str, Item]:
+        return {member.id: member for member, _ in self.body.walk() if isinstance(member, Item)}
+
+
+def plain_id(heading: str) -> str:
+    """What `1a.i`, `1 A (i)` and `Question 01a-i` have in common."""
+    runs = re.findall(r"\d+|[^\W\d_]+", _ID_PREFIX.sub("", heading.lower()))
+    marked = "".join(f"<{run.lstrip('0') or '0'}>" if run.isdecimal() else run for run in runs)
+    return marked.replace("><", ".").replace("<", "").replace(">", "")

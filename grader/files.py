@@ -1,0 +1,43 @@
+"""Reading and writing text files."""
+
+import os
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from grader.errors import GraderError
+
+LARGEST_FILE = 32 * 2**20
+
+
+class FileError(GraderError):
+    """One file cannot be read. The message does not name it."""
+
+
+def read_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            raise FileError("it is not a file")
+        if path.stat().st_size > LARGEST_FILE:
+            raise FileError(f"it is larger than {LARGEST_FILE >> 20} MB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise FileError(f"it cannot be opened ({error.strerror})") from None
+    # Mathematics looks like noise to the library's default threshold.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise FileError("it is not a text file")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Whole or not at all, so that an interrupted run leaves no half-written file."""
+    unfinished = path.with_name(f".{os.getpid()}.tmp")
+    try:
+        unfinished.write_bytes(text.encode(encoding, "replace"))
+        unfinished.replace(path)
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise GraderError(f"{path} cannot be written: {error.strerror}") from None

@@ -1,0 +1,80 @@
+"""One student's work, sorted under the exam's items with nothing lost."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.errors import excerpt
+from grader.exam import Exam, Item, Part
+
+
+class Section(NamedTuple):
+    """The text under one heading. `item` is None where the heading names no item."""
+
+    heading: str
+    item: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Submission:
+    """`doubts` says, for each item that must not be marked from its text alone, why a person has to look."""
+
+    id: str
+    answers: Mapping[str, str] = field(default_factory=dict)
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    notices: Sequence[str] = ()
+    unplaced: Sequence[Section] = ()
+
+
+def assemble(student: str, exam: Exam, sections: Sequence[Section], unread: Sequence[str] = ()) -> Submission:
+    """`unread` tells of files that may hold answers, and that only a person can read."""
+    texts: dict[str, dict[str, None]] = {}
+    for section in sections:
+        if section.item is not None:
+            texts.setdefault(section.item, {}).update({section.text: None} if section.text else {})
+    answers = {item: "\n\n".join(each) for item, each in texts.items()}
+    doubts = {
+        item: "This item is answered more than once, differently." for item, each in texts.items() if len(each) > 1
+    }
+    notices = [*unread, *(f"Item {item} is answered more than once." for item in doubts)]
+    unanswered = [item for item in exam.items if not answers.get(item)]
+
+    unplaced = [section for section in sections if section.item is None and section.text]
+    for at, section in enumerate(sections):
+        if section.item is None and section.text and (section.heading or not texts):
+            where = (
+                f"The heading {excerpt(section.heading)} names no item"
+                if section.heading
+                else "No heading names an item"
+            )
+            notices.append(f"{where}; its text is kept below.")
+            for item in _perhaps_meant(at, sections, list(exam.items), unanswered):
+                doubts.setdefault(item, f"{where}. The answer may be in that text.")
+    if unread:
+        doubts = dict.fromkeys(unanswered, "No typed answer was found. It may be in a file that was not read.") | doubts
+    elif missing := _missing(exam, texts):
+        notices.append(f"There is no heading for {', '.join(missing)}.")
+    return Submission(student, answers, doubts, list(dict.fromkeys(notices)), unplaced)
+
+
+def _perhaps_meant(at: int, sections: Sequence[Section], order: list[str], unanswered: list[str]) -> list[str]:
+    """The unanswered items with a similar id, and those that belong at this place in the sheet."""
+    before = next((order.index(each.item) for each in sections[at::-1] if each.item), 0)
+    after = next((order.index(each.item) for each in sections[at:] if each.item), len(order))
+    similar = difflib.get_close_matches(sections[at].heading[:40].lower(), unanswered, n=3)
+    return [item for item in unanswered if item in similar or item in order[before : after + 1]]
+
+
+def _missing(exam: Exam, headed: Mapping[str, object]) -> list[str]:
+    """The items with no heading, but for those of options that were not chosen."""
+
+    def within(member: Part | Item) -> tuple[list[str], bool]:
+        if isinstance(member, Item):
+            return [] if member.id in headed else [member.id], member.id in headed
+        found = [within(each) for each in member.members]
+        begun = [each for each in found if each[1]]
+        return [item for items, _ in (begun if member.choose_one and begun else found) for item in items], bool(begun)
+
+    return within(exam.body)[0]

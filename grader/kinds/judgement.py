@@ -1,0 +1,101 @@
+"""What marking an answer yields: reasons, each with its share of the points, and pictures of what was read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple, TypeAlias
+
+from grader.notation.expression import Node
+from reference.chart import Cell
+from reference.dependencies import DependencyTree
+from reference.solution import Mistake
+
+Outcome: TypeAlias = Literal["earned", "lost", "pending"]
+CellState: TypeAlias = Literal["right", "carried", "wrong", "missing", "review", "plain"]
+
+WHOLE = Fraction(1)
+
+
+class Reason(NamedTuple):
+    """`text` may be shown to any student. `detail` tells of the key, or of how near the answer came to it.
+
+    A `routine` reason says no more than the status does.
+    """
+
+    outcome: Outcome
+    share: Fraction
+    text: str
+    detail: str = ""
+    mistake: Mistake[object] | None = None
+    routine: bool = False
+
+
+class Equation(NamedTuple):
+    links: tuple[Node, ...]
+
+
+class CellView(NamedTuple):
+    text: str
+    state: CellState
+    pointer: str = ""
+    expected: str = ""
+
+
+@dataclass(frozen=True)
+class ChartView:
+    """`own_path` is the path that the student named; `best_path` and each cell's `expected` are part of the key."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Mapping[Cell, CellView]
+    best_path: Sequence[Cell] = ()
+    own_path: Sequence[Cell] = ()
+
+
+class TreeView(NamedTuple):
+    tree: DependencyTree
+    caption: str = ""
+    wrong_words: frozenset[int] = frozenset()
+
+
+Figure: TypeAlias = Equation | ChartView | TreeView
+
+
+class Judgement(NamedTuple):
+    """The shares of the reasons add up to 1."""
+
+    reasons: Sequence[Reason]
+    read_as: str | None = None
+    figures: Sequence[Figure] = ()
+
+    def share(self, outcome: Outcome) -> Fraction:
+        return sum((reason.share for reason in self.reasons if reason.outcome == outcome), Fraction(0))
+
+
+class Key(ABC):
+    """What every kind of answer provides."""
+
+    # Whether the model answer is arithmetic, which a page can typeset.
+    typeset = False
+
+    @abstractmethod
+    def notation(self) -> str:
+        """How to write such an answer, with an example that gives nothing away."""
+
+    @abstractmethod
+    def mark(self, text: str) -> Judgement:
+        """Raises UnreadableError for a text that is not this kind of answer."""
+
+    @abstractmethod
+    def model_answer(self) -> str:
+        """A text that earns full marks."""
+
+    def figures(self) -> Sequence[Figure]:
+        """The right answer, drawn."""
+        return ()
+
+
+def diagnosed(reasons: Sequence[Reason], mistake: Mistake[object] | None) -> list[Reason]:
+    """Puts every loss down to one mistake that explains the whole answer."""
+    return [reason._replace(mistake=mistake) if mistake and reason.outcome == "lost" else reason for reason in reasons]

@@ -1,0 +1,46 @@
+"""How strictly an item is marked. An exam sets these under `marking`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+Status: TypeAlias = Literal["correct", "partial", "wrong", "blank", "review"]
+Doubt: TypeAlias = Literal[
+    "coarse", "near", "percent-sign", "rounded-step", "fits-mistake", "broken-chain", "unclear", "unreadable"
+]
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that a formula's variable takes."""
+
+    min: Fraction = Fraction(1)
+    max: Fraction | None = None
+    integer: bool = False
+
+    def __post_init__(self) -> None:
+        if self.max is not None and self.max <= self.min:
+            raise ValueError("max must be greater than min")
+
+
+@dataclass(frozen=True)
+class Rules:
+    tolerance: Fraction | None = None
+    digits: int = 3
+    near: Fraction = Fraction(1, 100)
+    form: Literal["any", "exact", "number"] = "any"
+    log_base: Literal["2", "e", "10", "any"] = "2"
+    decimal_mark: Literal["either", "point", "comma"] = "either"
+    variables: Mapping[str, Range] = field(default_factory=dict, hash=False)
+    doubts: Mapping[Doubt, Literal["correct", "wrong", "review"]] = field(default_factory=dict, hash=False)
+    partial_credit: bool = True
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 <= (self.tolerance or 0) < 1 and 0 <= self.near < 1):
+            raise ValueError("tolerance and near are shares of the key, below 100%; write them as, say, 1%")
+        if self.digits < 1:
+            raise ValueError("digits must be at least 1")
+        if "correct" in (self.doubts.get("unclear"), self.doubts.get("unreadable")):
+            raise ValueError("an unclear or unreadable answer can be wrong or go to review, but cannot be correct")

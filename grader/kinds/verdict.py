@@ -1,0 +1,85 @@
+"""The verdict on one value or one word, and how it is put to the student."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.errors import UnreadableError
+from grader.kinds.judgement import WHOLE, Equation, Judgement, Key, Outcome, Reason
+from grader.kinds.rules import Status
+from grader.notation.values import Reading
+from reference.solution import Mistake
+
+_OUTCOMES: dict[Status, Outcome] = {"correct": "earned", "wrong": "lost", "blank": "lost", "review": "pending"}
+_HEADLINES: dict[Status, str] = {
+    "correct": "Correct.",
+    "wrong": "This is not the right answer.",
+    "blank": "No answer.",
+    "review": "A person will decide on this answer.",
+}
+_PLAIN_CAUSES = {
+    "unreadable": "This could not be read: {}.",
+    "unclear": "This is not one clear answer: {}.",
+    "undefined": "This cannot be right: {}.",
+    "not-exact": "The exact value is asked for, such as a fraction.",
+    "not-number": "The answer is to be worked out to one number.",
+}
+# These say how near the answer is to the key.
+_TELLING_CAUSES = {
+    "coarse": "It is a true rounding, but to too few digits to be sure.",
+    "near": "It is close to the key, but not a rounding of it.",
+    "percent-sign": "It fits only with a per cent sign added or removed.",
+    "rounded-step": "It misses the key only through a rounded number inside it.",
+    "fits-mistake": "At this precision it fits both the key and a known mistake. An exact form would tell them apart.",
+    "broken-chain": "One part of the chain gives the key, and another does not.",
+}
+
+
+class Verdict(NamedTuple):
+    status: Status
+    cause: str = ""
+    reading: object = None
+    known_mistake: Mistake[object] | None = None
+    note: str = ""
+
+    @property
+    def read_as(self) -> str | None:
+        return None if self.reading is None else str(self.reading)
+
+    @property
+    def mistake(self) -> str | None:
+        return self.known_mistake.name if self.known_mistake and self.status == "wrong" else None
+
+    @property
+    def feedback(self) -> str:
+        reason = self.reason()
+        return f"{reason.text} {reason.detail}".strip()
+
+    def reason(self, share: Fraction = WHOLE, about: str = "") -> Reason:
+        text = _PLAIN_CAUSES.get(self.cause, _HEADLINES[self.status]).format(self.note)
+        detail = _TELLING_CAUSES.get(self.cause, "")
+        if self.cause == "fits-mistake" and self.known_mistake:
+            detail += f" The mistake: {self.known_mistake.name}."
+        mistake = self.known_mistake if self.mistake else None
+        routine = bool(mistake and mistake.feedback and not about)
+        return Reason(_OUTCOMES[self.status], share, f"{about}: {text}" if about else text, detail, mistake, routine)
+
+
+class SimpleKey(Key):
+    """A key for an answer that is right or wrong as a whole, and so can be a part of a list or a set."""
+
+    @abstractmethod
+    def judge(self, text: str) -> Verdict: ...
+
+    def mark(self, text: str) -> Judgement:
+        verdict = self.judge(text)
+        if verdict.cause == "unreadable":
+            raise UnreadableError(verdict.note)
+        figures = [Equation(verdict.reading.links)] if isinstance(verdict.reading, Reading) else []
+        return Judgement([verdict.reason()], verdict.read_as, figures)
+
+
+def best(verdicts: Iterable[Verdict]) -> Verdict:
+    """The first of those that do most for the student."""
+    return max(verdicts, key=lambda each: (each.status == "correct", each.status == "review", bool(each.known_mistake)))

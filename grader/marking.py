@@ -1,0 +1,143 @@
+"""Marks one answer. Grading a class, the self-test and the Python API all come through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from grader.errors import UnreadableError
+from grader.exam import Item
+from grader.kinds.judgement import WHOLE, Figure, Judgement, Key, Outcome, Reason
+from grader.kinds.rules import Status
+
+LONGEST_ANSWER = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A list of reasons, from which everything else follows. Here a reason's share is in points.
+
+    `fault` is an error in the checker, for the staff's eyes.
+    """
+
+    item: Item
+    text: str
+    reasons: Sequence[Reason]
+    read_as: str | None = None
+    figures: Sequence[Figure] = ()
+    fault: str = ""
+
+    def _sum(self, outcome: Outcome) -> Fraction:
+        return Judgement(self.reasons).share(outcome)
+
+    @cached_property
+    def points(self) -> Fraction:
+        return self._sum("earned")
+
+    @cached_property
+    def pending(self) -> Fraction:
+        return self._sum("pending")
+
+    @cached_property
+    def status(self) -> Status:
+        outcomes = {reason.outcome for reason in self.reasons}
+        if "pending" in outcomes:
+            return "review"
+        if "earned" not in outcomes:
+            return "wrong" if self.text else "blank"
+        return "partial" if "lost" in outcomes else "correct"
+
+    @cached_property
+    def in_doubt(self) -> bool:
+        """Whether a person is needed for more than the rubric."""
+        return any(reason.outcome == "pending" and not reason.routine for reason in self.reasons)
+
+    @cached_property
+    def mistake(self) -> str | None:
+        return next((reason.mistake.name for reason in self.reasons if reason.mistake), None)
+
+    @cached_property
+    def diagnoses(self) -> list[str]:
+        return list(
+            dict.fromkeys(each.mistake.feedback for each in self.reasons if each.mistake and each.mistake.feedback)
+        )
+
+    def feedback(self, reveal: bool = False) -> str:
+        """What went wrong or is in doubt. Only with `reveal` does it tell of the key."""
+        if self.status in ("correct", "blank"):
+            return ""
+        told = [reason for reason in self.reasons if reason.outcome != "earned" and not reason.routine]
+        lines = [f"{reason.text} {reason.detail}".strip() if reveal else reason.text for reason in told]
+        return " ".join([*self.diagnoses, *lines])
+
+
+def mark_answer(item: Item, text: str, doubt: str | None = None) -> Mark:
+    """With a `doubt` about the sheet, the item goes to a person whatever its text."""
+    text = text if text.strip() else ""
+    if len(text) > LONGEST_ANSWER:
+        doubt = (
+            f"The answer has {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}. Only its start is shown."
+        )
+        text = text[:2000]
+    if doubt:
+        return Mark(item, text, [Reason("pending", item.points, doubt)])
+    if not text:
+        return Mark(item, text, [Reason("lost", item.points, "No answer.")])
+    by_hand = []
+    if item.rubric:
+        what = "The explanation" if item.keys else "This answer"
+        points = item.points - item.automatic_points
+        by_hand = [Reason("pending", points, f"{what} is not checked automatically: a person marks it.", routine=True)]
+    if not item.keys:
+        return Mark(item, text, by_hand)
+    try:
+        judgements = [_adjusted(_judged(key, text.strip("\n"), item), item) for key in item.keys]
+    except Exception as error:  # A fault in a checker is neither right nor wrong, and must not stop the class.
+        failed = Reason(
+            "pending", item.automatic_points, "The checker failed on this answer, so a person will mark it."
+        )
+        return Mark(item, text, [failed, *by_hand], fault=f"{type(error).__name__}: {error}")
+    best = judgements[0] if len(judgements) == 1 else max(judgements, key=_worth)
+    reasons = [reason._replace(share=reason.share * item.automatic_points) for reason in best.reasons]
+    return Mark(item, text, reasons + by_hand, best.read_as, best.figures)
+
+
+def _judged(key: Key, text: str, item: Item) -> Judgement:
+    try:
+        judgement = key.mark(text)
+    except UnreadableError as error:
+        outcome: Outcome = "lost" if item.rules.doubts.get("unreadable") == "wrong" else "pending"
+        return Judgement(
+            [Reason(outcome, WHOLE, f"This could not be read: {error}. How to write it: {key.notation()}")]
+        )
+    shares = [reason.share for reason in judgement.reasons]
+    if sum(shares) != 1 or min(shares) < 0:
+        raise ValueError("the checker's reasons do not account for the points")
+    return judgement
+
+
+def _adjusted(judgement: Judgement, item: Item) -> Judgement:
+    """Applies the author's choices on partial credit."""
+    reasons = list(judgement.reasons)
+    outcomes = {reason.outcome for reason in reasons}
+    if not item.rules.partial_credit and outcomes != {"earned"}:
+        outcome: Outcome = "lost" if "lost" in outcomes else "pending"
+        mistake = next((reason.mistake for reason in reasons if reason.mistake), None)
+        faults = [
+            reason._replace(outcome=outcome, share=Fraction(0)) for reason in reasons if reason.outcome != "earned"
+        ]
+        reasons = [*faults, Reason(outcome, WHOLE, "This item is marked as a whole.", "", mistake)]
+    given_back = [
+        reason.share * item.credits.get(reason.mistake.name, 0) if reason.mistake else 0 for reason in reasons
+    ]
+    if any(given_back):
+        reasons = [reason._replace(share=reason.share - back) for reason, back in zip(reasons, given_back, strict=True)]
+        reasons.insert(
+            0, Reason("earned", Fraction(sum(given_back)), "Apart from this one mistake, the work is right.")
+        )
+    return judgement._replace(reasons=reasons)
+
+
+def _worth(judgement: Judgement) -> tuple[Fraction, Fraction, bool]:
+    earned = judgement.share("earned")
+    return earned + judgement.share("pending"), earned, any(reason.mistake for reason in judgement.reasons)

@@ -1,0 +1,110 @@
+"""Rewrites Unicode, LaTeX and Markdown as the plain notation that the readers take."""
+
+import re
+import unicodedata
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣᴺ"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₑᵢⱼₖₙₜ"
+_BUILT_FRACTION = re.compile(r"(\d+ ?)?(?:([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)|([¼-¾⅐-⅞]))")
+_SCRIPT = re.compile(f"([{_SUPERSCRIPTS}]+)|([{_SUBSCRIPTS}]+)(?=(\\d?))")
+_SYMBOLS = str.maketrans(
+    {
+        **dict.fromkeys("−–‐‑‒", "-"),
+        **dict.fromkeys("×·⋅∗∙•✕⨯", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("≃≅∼≐", "≈"),
+        **dict.fromkeys("’‘′", "'"),
+        **dict.fromkeys("“”„", '"'),
+        **dict.fromkeys("→⟶➔➜↦⇒⟹", "->"),
+        **dict.fromkeys("←⟵⇐", "<-"),
+        **dict.fromkeys("∣│", "|"),
+        **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad", ""),
+        "√": " sqrt ",
+        "∞": " inf ",
+        "π": " pi ",
+        "⌊": " floor(",
+        "⌈": " ceil(",
+        "⌋": ")",
+        "⌉": ")",
+        "⟨": "<",
+        "⟩": ">",
+        "∴": " so ",
+    }
+)
+
+_COMMANDS = {
+    **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "bigg", "Bigg"], ""),
+    **dict.fromkeys(["displaystyle", "boxed", "hline", "limits", "(", ")", "[", "]", "!"], ""),
+    **dict.fromkeys([",", ";", ":", " ", "quad", "qquad"], " "),
+    **dict.fromkeys(["cdot", "times", "ast"], "*"),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac"], " frac"),
+    **dict.fromkeys(["approx", "simeq", "sim"], "≈"),
+    **dict.fromkeys(["to", "rightarrow", "Rightarrow", "longrightarrow", "implies"], "->"),
+    **dict.fromkeys(["gets", "leftarrow"], "<-"),
+    **dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|"),
+    **dict.fromkeys(["ldots", "dots"], "..."),
+    **dict.fromkeys(["le", "leq", "lt", "langle"], "<"),
+    **dict.fromkeys(["ge", "geq", "gt", "rangle"], ">"),
+    **dict.fromkeys(["ne", "neq"], "≠"),
+    **dict.fromkeys(["epsilon", "varepsilon"], "ε"),
+    **dict.fromkeys(["rfloor", "rceil"], ")"),
+    "lfloor": " floor(",
+    "lceil": " ceil(",
+    "div": "/",
+    "over": " ⁄ ",
+    "pm": "±",
+    "infty": " inf ",
+    "\\": "\n",
+}
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
+_STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|bm|boldsymbol|vec|num)\s*\{([^{}]*)\}")
+_LATEX_SHORTHANDS = (
+    (re.compile(r"\\(?:begin\{(?:array|tabular)\}\{[^{}]*\}|(?:begin|end)\{\w+\*?\})"), "\n"),
+    (re.compile(r"&\s*(?==|\\approx)"), ""),
+    (re.compile(r"(\\[dt]?frac)\s*(\d)\s*(\d)"), r"\1{\2}{\3}"),
+    (re.compile(r"\\(?:wide)?hat\s*(?:\{(\w)\}|(\w))"), r"\1\2hat"),
+)
+
+_MARKUP = re.compile(r"[\\$`{~]|\*\*|^[*_]")
+_FENCE = re.compile(r"^ *(?:```|~~~)[\w-]* *$", re.MULTILINE)
+_STRUCK = re.compile(r"~~[^~\n]+~~")
+_EMPHASIS = re.compile(r"(?<![\w)*_.])(\*\*|__|^\*|^_)(?=[^\s*_])([^\n]{1,200}?)(?<=[^\s*_])\1(?![\w(*]|\.\d)")
+_DOLLAR_MATH = re.compile(r"(?<![A-Z])\$\$?([^$]+)\$\$?")
+
+
+def plain(text: str) -> str:
+    if not text.isascii():
+        text = _plain_unicode(text)
+    if _MARKUP.search(text):
+        text = _STRUCK.sub("", _FENCE.sub("", text)).replace("`", "").replace("{,}", ",")
+        text = _DOLLAR_MATH.sub(r"\1", _EMPHASIS.sub(r"\2", text))
+        if "\\" in text:
+            text = _plain_latex(text)
+    return text
+
+
+def _plain_unicode(text: str) -> str:
+    # Before NFKC, which would flatten 10² to 102.
+    text = _SCRIPT.sub(_script, _BUILT_FRACTION.sub(_fraction, text))
+    return unicodedata.normalize("NFKC", text).translate(_SYMBOLS)
+
+
+def _fraction(match: re.Match[str]) -> str:
+    whole, top, bottom, single = match.groups()
+    fraction = unicodedata.normalize("NFKC", single or f"{top}/{bottom}")
+    return f"({whole}+{fraction})" if whole else f"({fraction})"
+
+
+def _script(match: re.Match[str]) -> str:
+    raised, lowered, digit_after = match.groups()
+    if raised:
+        return f"^({unicodedata.normalize('NFKC', raised)})"
+    return f"_{unicodedata.normalize('NFKC', lowered)}{' ' if digit_after else ''}"
+
+
+def _plain_latex(text: str) -> str:
+    for _ in range(2):
+        text = _STYLED.sub(r"\1", text)
+    for pattern, replacement in _LATEX_SHORTHANDS:
+        text = pattern.sub(replacement, text)
+    return _COMMAND.sub(lambda match: _COMMANDS.get(match[1], " " * match[1].isalpha() + match[1]), text)

@@ -1,0 +1,94 @@
+"""The English around a value: words that are arithmetic, words that cast doubt, and words that can be passed over."""
+
+import re
+
+from grader.notation.arithmetic import OVER
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_GROWTH_WORDS = {
+    "constant": "1",
+    "logarithmic": "log({})",
+    "linear": "{}",
+    "quadratic": "{}^2",
+    "cubic": "{}^3",
+    "quartic": "{}^4",
+    "quintic": "{}^5",
+}
+_OPERATOR_WORDS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/", "over": "/"}
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_BETWEEN_VALUES = _words(rf"(?<=[\d)]) +({'|'.join(_OPERATOR_WORDS)}|out of) +(?=[\d(.])")
+_SPELLED_OUT = _words(
+    r"cent|minus|neg|positive|squared|cubed|dimension|i\.e|e\.g|s\.? ?f|d\.? ?p|decimal|sig|gram|base"
+)
+_REWRITES = (
+    (_words(r" ?\bper ?cent\b"), "%"),
+    (_words(r"\b(?:minus|negative) +(?=[\d.]|inf)"), " -"),
+    (_words(r"\bpositive +(?=inf)"), ""),
+    (_words(r" +squared\b"), "^2"),
+    (_words(r" +cubed\b"), "^3"),
+    (_words(r"(?<=\d)-(?=dimension)"), " "),
+    (_words(r"\b(?:i\.e|e\.g)\b\.?"), ","),
+    (
+        _words(r"\b\d ?(?:s\.? ?f\b\.?|d\.? ?p\b\.?|decimal(?:s| places?)|sig\w*\.? (?:fig|dig)\w*)|\b\d-grams?"),
+        "digits",
+    ),
+)
+_BASE = _words(r"(?:\blog(?:arithm)?s? +(?:to |in |with )?(?:the )?)?\bbase[ -](2|10|e)\b(?![.,]\d)|\b(natural) log\w*")
+_INDEX_RANGE = re.compile(r"\b[ijkt] ?= ?[01],? ?(?:\.\.+|to),? ?\w+")
+_MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
+
+HEDGE = _words(
+    r"\?|±|\+/?-|\b(?:maybe|perhaps|possibl[ye]|probably|either|guess\w*|unsure|uncertain|might|could|alternative\w*"
+    r"|otherwise|unless|but|wrong|incorrect|mistake\w*|false(?! pos| neg)|ignore|disregard|scratch|oops|sorry|wait"
+    r"|actually|instead|dunno|idk|doubt\w*|kanske|eller|oder|vielleicht"
+    r"|(?:not|n't) (?:really|sure|certain|right|correct|quite|true|know|think|it|the answer))\b|n't (?:know|think)"
+    r"|[,.;-] *(?:no|not|nope)\W*$"
+)
+COMPARISON = _words(
+    r"\b(?:at (?:least|most|best|worst)|than|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
+    r"|twice|thrice|half|halved|doubled?|tripled?|inverse|reciprocal|complement|opposite|negat(?:ed|ion)|factorial"
+    r"|squared|cubed|plus|minus|divided|multiplied|hundreds?|thousands?|millions?|billions?|dozens?|tenths?"
+    r"|hundredths?|thousandths?|thirds|quarters?|fifths|per ?mille)\b"
+    r"|\b(?:above|below|over|under|between|beyond|within|up to|exceed\w*|except|besides|before|after|off by|(?:far|apart) from"
+    r"|differ\w* from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor|sin|cos|tan) of|sin|cos|tan) #"
+    r"|# (?:more|less|fewer|higher|lower|above|below|per|to the|times \w+)\b"
+)
+NEGATION = _words(r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|!=")
+CONCLUSIONS = {"so", "thus", "hence", "therefore", "finally", "giving", "gives", "yields", "->", "=>"}
+JUSTIFICATIONS = {"because", "since", "where", "as"}
+ANSWER_LABEL = _words(r"\b(?:answer|ans|result|final|svar)\b")
+CHOICE_LABEL = _words(r"\b(?:min|max|minimum|maximum|best|lowest|highest|smallest|largest|least|cheapest)\b")
+
+
+def spell_as_symbols(text: str) -> str:
+    text = _BETWEEN_VALUES.sub(lambda match: f" {_OPERATOR_WORDS.get(match[1].lower(), OVER)} ", text)
+    if _SPELLED_OUT.search(text):
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+    return _MIXED_NUMBER.sub(r"(\1+\2/\3)", _INDEX_RANGE.sub("each", text))
+
+
+def stated_base(text: str) -> tuple[str, str | None]:
+    """The text without a remark such as 'base 10', and the base that it names."""
+    bases = {"e" if natural else base.lower() for base, natural in _BASE.findall(text)}
+    return (_BASE.sub("that base", text), bases.pop()) if len(bases) == 1 else (text, None)
+
+
+def value_in_words(text: str, variables: frozenset[str]) -> str | None:
+    """For a text with no figures: 'It is zero', 'three edits', 'cubic time'."""
+    words = re.findall(r"\w+|[=:]", text.lower())
+    if len(variables) == 1 and len(growth := [word for word in words if word in _GROWTH_WORDS]) == 1:
+        return re.sub(growth[0], f"O({_GROWTH_WORDS[growth[0]].format(*variables)})", text, flags=re.IGNORECASE)
+    found = [index for index, word in enumerate(words) if word in _NUMBER_WORDS]
+    if len(found) != 1:
+        return None
+    at, word = found[0], words[found[0]]
+    stands_alone = len(words) == 1 or (at == 0 and word != "one") or (at > 0 and words[at - 1] in ("is", "=", ":"))
+    if not stands_alone or (word == "one" and at < len(words) - 1):
+        return None
+    return re.sub(rf"\b{word}\b", str(_NUMBER_WORDS.index(word)), text, flags=re.IGNORECASE)

@@ -1,0 +1,58 @@
+"""Where the words and the arcs of a dependency tree go on the page."""
+
+from typing import NamedTuple
+
+from reference.dependencies import DependencyTree
+
+LETTER_WIDTH = 8.5
+WORD_GAP = 26
+LEVEL_HEIGHT = 22
+MARGIN = 8
+
+
+class Word(NamedTuple):
+    text: str
+    x: float
+
+
+class Curve(NamedTuple):
+    start: float
+    end: float
+    top: float
+    wrong: bool
+
+
+class TreeDrawing(NamedTuple):
+    width: float
+    baseline: float
+    words: list[Word]
+    curves: list[Curve]
+    description: str
+
+
+def draw_tree(tree: DependencyTree, wrong_words: frozenset[int] = frozenset()) -> TreeDrawing:
+    """An arc rises one level above the arcs that it spans or crosses. A word whose head is no word gets no arc."""
+    words, edge = [], 0.0
+    for position in range(len(tree.heads) + 1):
+        text = tree.word(position) if tree.words else str(position)
+        width = len(text) * LETTER_WIDTH + WORD_GAP
+        words.append(Word(text, edge + width / 2))
+        edge += width
+    arcs = sorted((arc for arc in tree.arcs if 0 <= arc[0] < len(words)), key=lambda arc: abs(arc[0] - arc[1]))
+    levels: dict[tuple[int, int], int] = {}
+    for arc in arcs:
+        beneath = [level for other, level in levels.items() if min(other) < max(arc) and min(arc) < max(other)]
+        levels[arc] = 1 + max(beneath, default=0)
+    baseline = MARGIN + LEVEL_HEIGHT * max(levels.values(), default=0)
+    curves = []
+    for (head, dependent), level in levels.items():
+        # An arc leaves its head a little to one side, clear of the arrow that arrives there.
+        start = words[head].x + (1 if dependent > head else -1) * max(5, 12 - 2 * level)
+        # A cubic curve reaches three quarters of the way to its control points.
+        curves.append(
+            Curve(
+                start, words[dependent].x, round(baseline - level * LEVEL_HEIGHT * 4 / 3, 1), dependent in wrong_words
+            )
+        )
+    described = ", ".join(f"{words[head].text} to {words[dependent].text}" for head, dependent in sorted(arcs))
+    return TreeDrawing(edge, baseline, words, curves, f"Dependency arcs: {described or 'none'}")

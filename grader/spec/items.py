@@ -1,0 +1,206 @@
+"""Builds one item: runs its solver or reads its answer, and makes its keys."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from grader.documents import Place
+from grader.errors import SpecError, did_you_mean
+from grader.exam import Item, RubricLine
+from grader.kinds.keys import key_for
+from grader.kinds.literal import Kind, read_literal, rules_by_base
+from grader.kinds.rules import Rules
+from grader.notation.keys import refuse_two_readings
+from grader.spec.prompts import filled
+from grader.spec.schema import ItemSpec
+from grader.spec.scope import Datum, Scope
+from grader.spec.typed import Fault, arguments_for, parameters_of
+from reference.catalogue import solvers
+from reference.dependencies import DependencyTree
+from reference.exact import Irrational, show
+from reference.solution import Formula, InputError, Mistake, Shape, Solution, Tags, Unordered
+
+_REFERENCE = re.compile(r"\$([^\W\d]\w*)")
+_SHAPE = re.compile(r"\d+(?: ?[x×] ?\d+)+")
+_VALUES = (Fraction, Irrational, float, Formula)
+_KINDS: Mapping[type, Kind] = {
+    **dict.fromkeys(_VALUES, "value"),
+    **{
+        str: "text",
+        bool: "yes-no",
+        Shape: "shape",
+        tuple: "list",
+        Unordered: "set",
+        Tags: "tags",
+        DependencyTree: "tree",
+    },
+}
+
+
+def build_item(written: Any, outer: Scope, place: Place) -> Item:
+    spec = ItemSpec(**arguments_for(ItemSpec, written, place))
+    scope = outer.within(spec, place)
+    _check(spec, place)
+    given = _resolved(spec.given, scope, (*place, "given"))
+    solved = _solved(spec, scope, given, place) if spec.solver else _written_out(spec, scope.rules, place)
+    known = {mistake.name for solution, _ in solved for mistake in solution.mistakes}
+    solved = [(_with_mistakes(solution, spec, known, rules, place), rules) for solution, rules in solved]
+    try:
+        keys = [key_for(solution, rules) for solution, rules in solved]
+    except SpecError as error:
+        raise Fault((*place, "answer"), f"{error}.") from None
+    solution = solved[0][0] if solved else None
+    exhibits = {name: Datum(table, place) for name, table in solution.exhibits.items()} if solution else {}
+    return Item(
+        id=spec.id,
+        points=spec.points,
+        prompt=filled(spec.prompt, scope.plus(exhibits | given).look_up, (*place, "prompt")),
+        keys=keys,
+        solution=solution,
+        rules=scope.rules,
+        credits={name: mistake.credit for name, mistake in spec.mistakes.items() if mistake.credit},
+        rubric=[RubricLine(line.points, line.text) for line in spec.rubric],
+        model_answer=spec.model_answer.strip("\n"),
+    )
+
+
+def _check(spec: ItemSpec, place: Place) -> None:
+    computed = spec.solver is not None or spec.answer is not None
+    by_hand = sum((line.points for line in spec.rubric), Fraction(0))
+    totals = f"the rubric adds up to {show(by_hand)}, and the item is worth {show(spec.points)}."
+    problems = [
+        ("points", spec.points < 0, "points cannot be negative."),
+        ("solver", spec.solver is not None and spec.answer is not None, "give a solver or an answer, not both."),
+        ("solver", spec.solver == "", "name a solver; 'grader solvers' lists them."),
+        ("id", not computed and not spec.rubric, "this item cannot be marked. Add an answer, a solver or a rubric."),
+        ("given", spec.given and not spec.solver, "'given' is for a solver. Name one, or move this under 'data'."),
+        ("kind", spec.kind and spec.answer is None, "'kind' says how to read an 'answer'. Remove it."),
+        (
+            "words",
+            spec.words and spec.kind not in ("tags", "tree"),
+            "'words' goes with kind: tags or tree, or under 'given'.",
+        ),
+        ("accept", spec.accept and not computed, "'accept' needs an answer or a solver."),
+        ("mistakes", spec.mistakes and not computed, "'mistakes' needs an answer or a solver."),
+        (
+            "mistakes",
+            any(not 0 <= each.credit < 1 for each in spec.mistakes.values()),
+            "credit is a share below 1, such as 50%.",
+        ),
+        ("rubric", any(line.points <= 0 for line in spec.rubric), "each line of a rubric is worth more than 0 points."),
+        ("rubric", not computed and by_hand != spec.points, f"{totals} Make them equal."),
+        (
+            "rubric",
+            computed and spec.rubric and by_hand >= spec.points,
+            f"{totals} Leave some for the computed answer.",
+        ),
+    ]
+    for key, found, message in problems:
+        if found:
+            raise Fault((*place, key), message)
+
+
+def _resolved(written: Any, scope: Scope, place: Place) -> dict[str, Datum]:
+    """What is given, with each `$name` replaced by that data."""
+    if not isinstance(written, Mapping):
+        raise Fault(place, "beside a solver, each entry of 'accept' is a mapping of the parameters that differ.")
+    given = {}
+    for name, value in written.items():
+        reference = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
+        given[name] = scope.datum(reference[1], (*place, name)) if reference else Datum(value, (*place, name))
+    return given
+
+
+def _solved(
+    spec: ItemSpec, scope: Scope, given: dict[str, Datum], place: Place
+) -> list[tuple[Solution[object], Rules]]:
+    name = str(spec.solver).replace("-", "_")
+    if name not in solvers():
+        raise Fault((*place, "solver"), f"there is no solver '{spec.solver}'. {did_you_mean(name, solvers())}")
+    parameters = parameters_of(solvers()[name])
+    variations = [_resolved(each, scope, (*place, "accept", at)) for at, each in enumerate(spec.accept or ())]
+    solved = []
+    for variation in [{}, *variations]:
+        own = given | variation
+        inputs = {each: scope.datum(each, place) for each in parameters if each in scope.data and each not in own} | own
+        for rules in rules_by_base(scope.rules):
+            if "log_base" in parameters and (scope.rules.log_base == "any" or "log_base" not in inputs):
+                inputs = inputs | {"log_base": Datum(rules.log_base, place)}
+            solution, arguments = _run(name, inputs, place)
+            solved.append((solution, replace(rules, log_base=arguments.get("log_base", rules.log_base))))
+    return solved
+
+
+def _run(name: str, inputs: Mapping[str, Datum], place: Place) -> tuple[Solution[object], dict[str, Any]]:
+    def located(at: Place) -> Place:
+        return (*inputs[str(at[0])].place, *at[1:]) if at and at[0] in inputs else (*place, "given")
+
+    solver = solvers()[name]
+    try:
+        arguments = arguments_for(solver, {each: datum.value for each, datum in inputs.items()}, ())
+    except Fault as fault:
+        first, *more = ((located(at), f"{name}: {message}") for at, message in fault.found)
+        raise Fault(*first, *more) from None
+    try:
+        return solver(**arguments), arguments
+    except InputError as error:
+        raise Fault(located((error.parameter,)), f"{error.parameter}: {str(error).removesuffix('.')}.") from None
+    except (ArithmeticError, LookupError, ValueError, RecursionError) as error:
+        raise Fault((*place, "solver"), f"{name} failed on this data ({error!r}). Check what it is given.") from None
+
+
+def _written_out(spec: ItemSpec, rules: Rules, place: Place) -> list[tuple[Solution[object], Rules]]:
+    if spec.answer is None:
+        return []
+    answers = [(spec.answer, ("answer",)), *((each, ("accept", at)) for at, each in enumerate(spec.accept or ()))]
+    return [
+        (Solution(_literal(answer, spec.kind, each, spec, (*place, *at))), each)
+        for answer, at in answers
+        for each in rules_by_base(rules)
+    ]
+
+
+def _literal(written: Any, kind: Kind | None, rules: Rules, spec: ItemSpec, place: Place) -> object:
+    texts = (
+        [written] if isinstance(written, str) else list(written.values() if isinstance(written, Mapping) else written)
+    )
+    try:
+        if not all(isinstance(text, str) for text in texts):
+            raise SpecError("an answer is a text, a list of texts or a mapping of names to texts, and nests no deeper")
+        for text in texts if kind not in ("text", "shape") else ():
+            refuse_two_readings(text)
+            if kind is None and _SHAPE.fullmatch(text):
+                raise SpecError(f"{text} can be a shape or a product; add kind: shape, or write the product with *")
+        return read_literal(written, kind, rules, spec.words)
+    except SpecError as error:
+        raise Fault(place, f"{error}.") from None
+
+
+def _with_mistakes(
+    solution: Solution[object], spec: ItemSpec, known: set[str], rules: Rules, place: Place
+) -> Solution[object]:
+    """The author's own mistakes first, then the solver's, reworded where the author did so."""
+    added = []
+    for name, mistake in spec.mistakes.items():
+        here = (*place, "mistakes", name)
+        if mistake.answer is not None:
+            kind = spec.kind or _KINDS.get(type(solution.value))
+            value = _literal(mistake.answer, kind, rules, spec, (*here, "answer"))
+            if type(value) is not type(solution.value) and not (isinstance(value, _VALUES) and kind == "value"):
+                raise Fault(here, "this mistake's answer is not of the same kind as the key.")
+            if isinstance(value, Formula) and not isinstance(solution.value, Formula):
+                raise Fault(here, "this mistake's answer has variables, and the key has none.")
+            added.append(Mistake(name, mistake.feedback, value))
+        elif name not in known:
+            raise Fault(
+                here, f"no mistake '{name}' shows on this data; give it an answer. {did_you_mean(name, sorted(known))}"
+            )
+    reworded = [
+        replace(each, feedback=spec.mistakes[each.name].feedback or each.feedback)
+        if each.name in spec.mistakes
+        else each
+        for each in solution.mistakes
+    ]
+    return replace(solution, mistakes=added + reworded) if spec.mistakes else solution

@@ -1,0 +1,63 @@
+"""Fills a prompt's {{ name }} with the exam's data, so that the question and its key rest on the same numbers."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from grader.documents import Place
+from grader.exam import Grid, Prompt
+from grader.spec.tables import read_table
+from grader.spec.typed import Fault, arguments_for
+from reference.dependencies import DependencyTree
+
+_PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*)((?:\.[^.{}]+?)*) *\}\}")
+_MARKDOWN = re.compile(r"[\\`*_$\[\]<>|&~]")
+
+
+def filled(text: str, look_up: Callable[[str, Place], Any], place: Place) -> Prompt:
+    blocks: list[str | Grid | DependencyTree] = []
+    pending, start = "", 0
+    for match in _PLACEHOLDER.finditer(text):
+        value = look_up(match[1], place)
+        for key in match[2].split(".")[1:]:
+            if not isinstance(value, Mapping) or key not in value:
+                raise Fault(place, f"'{match[1]}' has no entry '{key}' for {match[0]}.")
+            value = value[key]
+        pending += text[start : match.start()]
+        start = match.end()
+        shown = _shown(value, place)
+        if isinstance(shown, str):
+            in_mathematics = len(re.findall(r"(?<!\\)\$\$?", pending)) % 2
+            pending += shown if in_mathematics else _MARKDOWN.sub(r"\\\g<0>", shown)
+        else:
+            blocks += [pending, shown]
+            pending = ""
+    blocks.append(pending + text[start:])
+    return tuple(block.strip("\n") if isinstance(block, str) else block for block in blocks if str(block).strip())
+
+
+def _shown(value: Any, place: Place) -> str | Grid | DependencyTree:
+    if isinstance(value, str):
+        if "\n" not in value.strip():
+            return value.strip()
+        try:
+            table = read_table(value)
+        except ValueError:
+            table = {}
+        if any(re.search(r"\d", cell) for row in table.values() for cell in row.values()):
+            return _shown(table, place)
+        return Grid([[line] for line in ["", *value.strip().splitlines()]])
+    if isinstance(value, list):
+        if all(isinstance(each, str) for each in value):
+            return ", ".join(value)
+        return ", ".join(f"{{{_shown(each, place)}}}" for each in value)
+    if "heads" in value and set(value) <= {"heads", "words"}:
+        tree = DependencyTree(**arguments_for(DependencyTree, value, place))
+        if fault := tree.fault():
+            raise Fault(place, f"this prompt shows a tree that is not one: {fault}.")
+        return tree
+    if all(isinstance(row, Mapping) for row in value.values()):
+        columns = list(dict.fromkeys(column for row in value.values() for column in row))
+        rows = [[label, *(str(row.get(column, "")) for column in columns)] for label, row in value.items()]
+        return Grid([["", *columns], *rows])
+    return Grid([list(value), [str(_shown(each, place)) for each in value.values()]])

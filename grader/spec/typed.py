@@ -1,0 +1,172 @@
+"""Turns YAML's texts, lists and mappings into the types that a dataclass or a solver declares."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, PlainValidator, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+from typing_extensions import TypedDict
+
+from grader.documents import Place
+from grader.errors import SpecError, did_you_mean, excerpt
+from grader.notation.keys import read_fraction
+from grader.spec.tables import read_table
+from reference.solution import Table
+
+_SYNONYMS = {
+    **dict.fromkeys(["question", "text", "instructions", "description"], "prompt"),
+    **dict.fromkeys(["marks", "score", "weight", "max_points"], "points"),
+    **dict.fromkeys(["key", "solution", "expected"], "answer"),
+    **dict.fromkeys(["inputs", "params", "parameters", "args"], "given"),
+    "questions": "items",
+    "name": "title",
+    "type": "kind",
+}
+_MARKING_KEYS = ("tolerance", "digits", "log_base", "variables", "form", "partial_credit", "case_sensitive")
+_EXPECTED = {
+    "string_type": "a text is expected here. If it starts with a bracket or holds ': ', put it in quotes.",
+    "dict_type": "a mapping is expected here, with one 'name: value' a line.",
+    "list_type": "a list is expected here, with each entry on a line that starts with '- '.",
+    "bool_parsing": "write true or false.",
+}
+_ESCAPED_BY_ACCIDENT = re.compile(r"[\a\b\f\v\r\x1b]|\t(?:ext|imes|heta|o\b|frac|ilde|au)")
+
+
+class Fault(Exception):  # noqa: N818
+    """Things that are wrong at places in an exam file."""
+
+    def __init__(self, place: Place, message: str, *more: tuple[Place, str]) -> None:
+        super().__init__(message)
+        self.found = [(place, message), *more]
+
+
+def arguments_for(function: Callable[..., Any], written: Any, place: Place) -> dict[str, Any]:
+    """The keyword arguments that a mapping gives to a function or a dataclass."""
+    try:
+        return dict(_adapter(function).validate_python(written))
+    except ValidationError as error:
+        first, *more = (((*place, *each["loc"]), _message(function, each)) for each in _worth_telling(error.errors()))
+        raise Fault(*first, *more) from None
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(function).parameters
+
+
+@cache
+def _adapter(function: Callable[..., Any]) -> TypeAdapter[Any]:
+    return TypeAdapter(_fields(function))
+
+
+def _fields(function: Callable[..., Any]) -> Any:
+    fields = {
+        name: _readable(each.annotation) if each.default is each.empty else NotRequired[_readable(each.annotation)]
+        for name, each in parameters_of(function).items()
+    }
+    typed_dict: Any = TypedDict(function.__name__, fields)  # type: ignore[operator]
+    typed_dict.__pydantic_config__ = ConfigDict(extra="forbid")
+    return typed_dict
+
+
+def _readable(annotation: Any) -> Any:
+    """The same type, told how to read itself from text."""
+    origin, inner = get_origin(annotation), get_args(annotation)
+    if annotation in _READERS:
+        return Annotated[Any, PlainValidator(_READERS[annotation])]
+    if annotation is str:
+        return Annotated[str, AfterValidator(_text)]
+    if origin in (Union, UnionType):
+        (only,) = (each for each in inner if each is not NoneType)
+        return _readable(only)
+    if origin is Literal:
+        return Annotated[Any, PlainValidator(partial(_choice, inner))]
+    if origin is Sequence:
+        items = list[_readable(inner[0])]  # type: ignore[misc, valid-type]
+        return Annotated[items, BeforeValidator(_words)] if inner[0] in (str, int, Fraction, Sequence[str]) else items
+    if origin is Mapping:
+        pairs = dict[_readable(inner[0]), _readable(inner[1])]  # type: ignore[misc, valid-type]
+        return Annotated[pairs, BeforeValidator(_table)] if annotation == Table else pairs
+    if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
+        return Annotated[_fields(annotation), AfterValidator(lambda fields: annotation(**fields))]
+    return annotation
+
+
+def _fraction(written: object) -> Fraction:
+    if not isinstance(written, str) or not written.strip():
+        raise ValueError("a number is expected here")
+    try:
+        return read_fraction(written)
+    except SpecError as error:
+        raise ValueError(str(error)) from None
+
+
+def _integer(written: object) -> int:
+    if (number := _fraction(written)).denominator != 1:
+        raise ValueError(f"a whole number is expected here, not {written}")
+    return number.numerator
+
+
+_READERS: dict[object, Callable[[object], object]] = {Fraction: _fraction, int: _integer}
+
+
+def _text(text: str) -> str:
+    if _ESCAPED_BY_ACCIDENT.search(text):
+        raise ValueError("inside double quotes, a backslash starts an escape. Use single quotes around LaTeX")
+    return text
+
+
+def _choice(choices: Sequence[str], written: object) -> str:
+    if (choice := str(written).lower()) not in choices:
+        raise ValueError(f"{excerpt(str(written))} is not a choice here. {did_you_mean(choice, choices)}")
+    return choice
+
+
+def _words(written: object) -> object:
+    """A list may be typed as `a b c`, or as `a, b, c`."""
+    if not isinstance(written, str):
+        return written
+    words = written.split()
+    listed = len(words) > 1 and all(len(word) > 1 and word.endswith(",") for word in words[:-1])
+    return [word.removesuffix(",") for word in words] if listed else words
+
+
+def _table(written: object) -> object:
+    return read_table(written) if isinstance(written, str) else written
+
+
+def _worth_telling(errors: Sequence[ErrorDetails]) -> Sequence[ErrorDetails]:
+    """A key that is missing because it is misspelt is told once."""
+    misspelt = {each["loc"][:-1] for each in errors if each["type"] == "extra_forbidden"}
+    return [each for each in errors if each["type"] != "missing" or each["loc"][:-1] not in misspelt]
+
+
+def _message(function: Callable[..., Any], error: ErrorDetails) -> str:
+    kind, name = error["type"], str(error["loc"][-1]) if error["loc"] else ""
+    if kind == "missing":
+        return f"'{name}' is missing. Add it."
+    if kind == "extra_forbidden":
+        known = list(_keys_at(function, error["loc"][:-1]))
+        if error["input"] == "" and " " in name:
+            fix = "If it is the rest of a text with a comma, put that text in quotes."
+        elif name in _MARKING_KEYS and "marking" in known:
+            fix = f"Write it as 'marking: {{{name}: …}}'."
+        else:
+            fix = did_you_mean(_SYNONYMS[name] if _SYNONYMS.get(name) in known else name, known)
+        return f"unknown key '{name}'. {fix}"
+    message = _EXPECTED.get(kind) or error["msg"].removeprefix("Value error, ").removesuffix(".") + "."
+    return message if not name or name.isdecimal() or name == "[key]" else f"{name}: {message}"
+
+
+def _keys_at(annotation: Any, place: Place) -> Mapping[str, object]:
+    for step in place:
+        inner = [each for each in get_args(annotation) if each is not NoneType]
+        annotation = inner[-1] if inner else parameters_of(annotation)[str(step)].annotation
+        if get_origin(annotation) in (Union, UnionType):
+            annotation = get_args(annotation)[0]
+    return parameters_of(annotation)

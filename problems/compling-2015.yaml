@@ -1,0 +1,135 @@
+id: compling-2015
+title: Introduction to computational linguistics, assignment, July 2015
+source: >-
+  After the assignment of Sharon Goldwater's course Introduction to Computational Linguistics, July 2015. The HMM and
+  the topics are that assignment's. The wording, the split of question 1 and the essay questions are ours: the original
+  essays refer to lab sheets. The rubrics and model answers are model-written, and are not the instructor's.
+solutions: open
+points: 100
+prompt: |
+  Do one of the two options. If you hand in work on more than one alternative, the best counts. You may work with one
+  other student; then give both ids, and say who did what. Cite any source that you use.
+
+options:
+  - title: Option 1
+    points: 100
+    parts:
+      - title: A small HMM tagger
+        prompt: |
+          The tagger has five tags, the start state `<s>` and the end state `</s>`. In the first table, the cell in row $i$
+          and column $j$ is the probability of going from state $i$ to state $j$. The second gives the probability that a
+          tag emits a word; it lists only some of the words. Every path starts in `<s>` and ends in `</s>`.
+
+          {{ transitions }}
+          {{ emissions }}
+        data:
+          words: one dog bit
+          transitions: |
+                  CD  PRP  NN   VB  VBD  </s>
+            <s>   .5   .2   0   .3    0     0
+            CD    .2    0  .3   .2   .2    .1
+            PRP   .1   .1   0   .3   .4    .1
+            NN   .05  .15  .2  .25   .3   .05
+            VB     0   .2  .6    0    0    .2
+            VBD    0   .1  .6    0    0    .3
+          emissions: |
+                 one  cat  dog   bit
+            CD    .1    0    0     0
+            PRP  .02    0    0     0
+            NN     0  .03  .04  .007
+            VB     0    0  .03     0
+            VBD    0    0    0   .06
+        items:
+          - id: "1"
+            points: 25
+            prompt: |
+              What is the joint probability $P(\vec{w}, \vec{t})$ of the sentence “{{ words }}” and the tags {{ tags }}?
+              Give the general equation, then the numbers that go into it, then the result.
+            solver: hmm_path
+            given: {tags: CD NN NN}
+            mistakes:
+              no-end: {credit: 50%}
+              no-start: {credit: 50%}
+              transposed: {credit: 50%}
+            rubric:
+              - points: 5
+                text: States the product of one transition and one emission for each word, and the transition to the end.
+            model_answer: |
+              P(w, t) = P(CD | <s>) P(one | CD) P(NN | CD) P(dog | NN) P(NN | NN) P(bit | NN) P(</s> | NN)
+          - id: "2"
+            points: 25
+            prompt: |
+              Find the best tags for “{{ words }}” with the Viterbi algorithm. The chart has the rows `<s>`, CD, PRP, NN, VB,
+              VBD and `</s>`, and the columns `<s>`, one, dog, bit and `</s>`. For each cell that is not zero, give its
+              calculation, its value and its back-pointer. Name a cell by its labels, or by its row and column counted from
+              0. End with the best path.
+            solver: viterbi
+
+      - title: 3. An essay
+        prompt: Write on one of these. A page is enough, and three is the limit.
+        options:
+          - id: 3a
+            points: 50
+            prompt: |
+              Explain Good–Turing estimation. How does it re-estimate counts, how much probability does it leave for unseen
+              events, and where does it break down on real data?
+            rubric:
+              - {points: 20, text: 'Explains $c^* = (c + 1) N_{c+1} / N_c$ and the unseen mass $N_1 / N$.'}
+              - {points: 20, text: 'Shows where it fails, such as gaps among the $N_c$, and what can be done about it.'}
+              - {points: 10, text: 'Is clear, keeps to three pages and cites its sources.'}
+            model_answer: |
+              In outline: let N_c be the number of types seen c times. A count c becomes (c + 1) N_(c+1) / N_c, and the
+              types seen once give the share N_1 / N that is left for unseen ones. For large c the N_c are noisy or zero,
+              so in practice they are smoothed, or only small counts are adjusted.
+          - id: 3b
+            points: 50
+            prompt: |
+              A part-of-speech tagger that was trained on newspaper text is to be used on tweets. What goes wrong, and what
+              would you change in the tag set, the data or the model? If you look at a sample whose words have been
+              shuffled for anonymity, draw no conclusions about word order from it.
+            rubric:
+              - {points: 20, text: 'Names the differences that matter, with examples: unknown words, spelling, new token types.'}
+              - {points: 20, text: 'Proposes changes, and says why each should help.'}
+              - {points: 10, text: 'Is clear, keeps to three pages and cites its sources.'}
+            model_answer: |
+              In outline: tweets have many words that the tagger has never seen, loose spelling and capitals, and tokens
+              such as hashtags, user names and emoticons that fit no tag. Add tags for those, tokenise and normalise for the
+              genre, guess unknown words from their form, and train on some tagged tweets.
+          - id: 3c
+            points: 50
+            prompt: |
+              Compare a unigram tagger, which gives each word its commonest tag, with an HMM tagger. On which words does
+              each do better, and why? How does the amount of training data affect the comparison?
+            rubric:
+              - {points: 20, text: 'Explains what each tagger knows, and that only the HMM uses the context.'}
+              - {points: 20, text: 'Compares them on ambiguous and on unknown words, with examples or figures.'}
+              - {points: 10, text: 'Is clear, keeps to three pages and cites its sources.'}
+            model_answer: |
+              In outline: the unigram tagger is right on unambiguous words and always wrong on a word's rarer uses. The HMM
+              uses neighbouring tags to settle those, and to guess unknown words. It has more parameters, so with little
+              data and no smoothing it can do worse.
+
+  - title: Option 2
+    items:
+      - id: opt2
+        points: 100
+        prompt: |
+          Build a filter that tells English tweets from others. Train a character $n$-gram model on English text, score each
+          tweet by its average probability per character, and rank the tweets. Simple smoothing is enough. In at most three
+          pages:
+
+          1. Describe your preprocessing, your model and how you score a tweet.
+          2. Say how you would choose the cut-off between English and the rest. You need not implement it.
+          3. List the ten highest and the ten lowest tweets, and look at some in between. Is the boundary sharp? Which
+             tweets are hard, and what might help?
+        rubric:
+          - {points: 20, text: Describes the preprocessing and the model well enough to repeat them.}
+          - {points: 25, text: 'The scores are smoothed, and are per character, so that length does not decide the rank.'}
+          - {points: 15, text: 'Gives a sound way to choose the cut-off, such as tuning it on labelled tweets.'}
+          - {points: 15, text: Lists the top ten and the bottom ten.}
+          - {points: 25, text: 'Discusses the middle of the ranking, the hard cases and improvements.'}
+        model_answer: |
+          In outline: remove links and user names, lower the case, and count character trigrams in the English text with
+          add-alpha smoothing. Score a tweet by its log probability divided by its length. Choose the cut-off that gives
+          the best F-score on a few hundred labelled tweets. Short tweets, names, slang and mixed languages fall in the
+          middle; training on English tweets, or comparing with models of other languages, would help.

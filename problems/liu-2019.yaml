@@ -1,0 +1,465 @@
+id: liu-2019
+title: Natural language processing, Linköping, March 2019
+source: >-
+  After Marco Kuhlmann's exam of 18 March 2019 at Linköping University (TDDE09 and 729A27). The numbers and toy data
+  are that exam's. The wording, the points within a question, the data of 2c and the tree of 4c are ours. The rubrics
+  and model answers are model-written, and are not the examiner's.
+solutions: open
+points: 33
+prompt: |
+  Part A asks for short answers, and Part B for full ones. Points in one part do not make up for the other.
+  A fraction may be left unsimplified.
+data:
+  tree: {words: she sent a letter, heads: 2 0 4 2}
+
+parts:
+  - title: Part A
+    points: 15
+    parts:
+      - title: 1. Text classification
+        points: 3
+        items:
+          - title: 1a. A confusion matrix
+            prompt: |
+              A classifier was evaluated on three classes. Rows are the gold classes, and columns are the predictions.
+
+              {{ matrix }}
+            data:
+              matrix: |
+                    A   B   C
+                A  58   6   1
+                B   5  11   2
+                C   0   7  43
+            items:
+              - id: 1a.i
+                points: 0.5
+                prompt: Write the accuracy as a fraction.
+                solver: accuracy
+              - id: 1a.ii
+                points: 0.5
+                prompt: Write the precision for class {{ label }} as a fraction.
+                solver: precision
+                given: {label: B}
+          - id: 1b
+            points: 1
+            prompt: |
+              This is the multi-class perceptron, without averaging. Write the body of the inner loop.
+
+              ```
+              for each class c: w[c] ← 0
+              for each epoch:
+                  for each training example (x, y):
+                      ...
+              ```
+            rubric:
+              - {points: 0.5, text: 'Predicts the class whose weights score $x$ highest.'}
+              - points: 0.5
+                text: Adds $x$ to the gold class's weights and subtracts it from the predicted class's. The `if` may be left out.
+            model_answer: |
+              ```
+              p ← the class c with the highest w[c] · x
+              if p ≠ y:
+                  w[y] ← w[y] + x
+                  w[p] ← w[p] − x
+              ```
+          - id: 1c
+            points: 1
+            prompt: |
+              A logistic regression model sorts film reviews into {{ outputs }} classes: positive, negative and neutral.
+              It was trained on {{ examples }} sentences. Its vocabulary has {{ inputs }} entries, one of which stands
+              for all unknown words. For one new text, with the bag-of-words row vector $x$, it computes
+
+              $$\hat{y} = \operatorname{softmax}(xW + b)$$
+
+              How many rows and columns do $x$, $W$, $b$ and $\hat{y}$ have?
+            solver: layer_shapes
+            given: {inputs: 16 361, outputs: 3, examples: 8544}
+
+      - title: 2. Language modelling
+        points: 3
+        items:
+          - title: 2a and 2b. Estimates from counts
+            prompt: |
+              A corpus of American English has $N$ = {{ tokens }} tokens, and a vocabulary of $V$ = {{ vocabulary }}
+              words. Here are some of its counts.
+
+              {{ counts }}
+            data:
+              tokens: 560 million
+              vocabulary: 1 254 100
+              counts: {snow: 38 186, white: 256 091, white snow: 122, purple: 11 218, purple snow: 0}
+              word: snow
+            items:
+              - id: 2a.i
+                points: 0.5
+                prompt: Write the maximum likelihood estimate of $P(\text{snow})$, with no smoothing, as a fraction.
+                solver: ngram_mle
+              - id: 2a.ii
+                points: 0.5
+                prompt: Write the maximum likelihood estimate of $P(\text{snow} \mid \text{white})$ as a fraction.
+                solver: ngram_mle
+                given: {history: white}
+              - title: 2b. Absolute discounting
+                prompt: |
+                  Now take $d = {{ discount }}$ from every count above zero. Of the vocabulary, {{ seen_types }} occurs in
+                  the corpus, and {{ continuations.purple }} different words follow *purple*. The mass that is freed goes
+                  to all words by interpolation: at the bigram level in proportion to the discounted unigram estimate, and
+                  at the unigram level evenly over the vocabulary. Answer with fractions; a short decimal cannot show
+                  the difference that the discounting makes.
+                data: {discount: 0.2, seen_types: 99%, continuations: {purple: 2462}}
+                items:
+                  - id: 2b.i
+                    points: 0.5
+                    prompt: Estimate $P(\text{snow})$.
+                    solver: ngram_absolute_discounting
+                  - id: 2b.ii
+                    points: 0.5
+                    prompt: Estimate $P(\text{snow} \mid \text{purple})$.
+                    solver: ngram_absolute_discounting
+                    given: {history: purple}
+          - id: 2c
+            points: 1
+            prompt: |
+              Four series of $n$-gram models were trained on one small corpus, each with add-$k$ smoothing for one
+              $k \in \{0, 0.01, 0.1, 1\}$. The table gives their entropy, in bits, on the training data.
+
+              {{ entropies }}
+
+              Match each series with its $k$, and explain briefly.
+            data:
+              entropies: |
+                | series | n = 1 | n = 2 | n = 3 | n = 4 | n = 5 |
+                | A      | 8.624 | 6.345 | 6.649 | 6.826 | 6.917 |
+                | B      | 8.624 | 3.304 | 0.799 | 0.215 | 0.101 |
+                | C      | 8.652 | 8.697 | 9.221 | 9.366 | 9.434 |
+                | D      | 8.624 | 4.442 | 3.724 | 3.761 | 3.827 |
+            rubric:
+              - {points: 0.5, text: 'B has $k = 0$, D has $k = 0.01$, A has $k = 0.1$ and C has $k = 1$.'}
+              - points: 0.5
+                text: Smoothing moves mass from seen $n$-grams to unseen ones, so the *training* data gets less probable.
+            model_answer: |
+              B has k = 0, D has k = 0.01, A has k = 0.1 and C has k = 1. The larger k is, the more probability goes to
+              n-grams that never occur in the training data. Less is left for those that do, so the entropy on that
+              data rises.
+
+      - title: 3. Part-of-speech tagging
+        points: 3
+        prompt: |
+          This hidden Markov model is given in costs, which are negative log probabilities. In the first table a row is
+          the tag that is left, and a column the tag that is entered. Every path starts in BOS and ends in EOS.
+
+          {{ transitions }}
+          {{ emissions }}
+        data:
+          scale: cost
+          words: they freak out
+          transitions: |
+                 PL  PN  PP  VB  EOS
+            BOS  11   2   3   4   19
+            PL   17   3   2   5    7
+            PN    5   4   3   1    8
+            PP   12   4   6   7    9
+            VB    3   2   3   3    7
+          emissions: |
+                they  freak  out
+            PL    17     17    4
+            PN     3     19   19
+            PP    19     19    3
+            VB    19      8   19
+        items:
+          - id: 3a
+            points: 1
+            prompt: What is the cost of “{{ words }}” with the tags {{ tags }}?
+            solver: hmm_path
+            given: {tags: PN VB PP}
+          - id: 3b
+            points: 1
+            prompt: |
+              The Viterbi algorithm has filled in all of this chart but the cell marked “?”. What is its value?
+
+              {{ trellis }}
+            solver: viterbi
+            given: {ask: score}
+          - id: 3c
+            points: 1
+            prompt: |
+              A neural tagger works from left to right. It looks at {{ features.word }} words (the current one and its two
+              neighbours) and at {{ features.tag }} tag (the previous one), and joins their embeddings end to end. There are
+              {{ vocabularies.word }} words with embeddings of width {{ widths.word }}, and {{ vocabularies.tag }} tags with
+              embeddings of width {{ widths.tag }}. How long is the vector that enters the feed-forward layers?
+            solver: input_size
+            given:
+              features: {word: 3, tag: 1}
+              widths: {word: 100, tag: 10}
+              vocabularies: {word: 19 674, tag: 18}
+
+      - title: 4. Syntactic analysis
+        points: 3
+        items:
+          - id: 4a
+            points: 1
+            prompt: |
+              List every non-projective dependency tree over the words 1, 2 and 3 in which the root vertex 0 has just one
+              dependent. The root vertex stands to the left of word 1, and an arc points from the head to the dependent.
+            solver: dependency_trees
+            given: {length: 3, which: non-projective}
+          - id: 4b.i
+            points: 0.5
+            prompt: How does the memory that Collins' algorithm needs grow with the number of words, $n$?
+            answer: O(n^3)
+            mistakes:
+              eisner:
+                answer: O(n^2)
+                feedback: This is the memory of Eisner's algorithm. An item in Collins' chart also records its head.
+              time-for-memory: {answer: O(n^5), feedback: This is the running time.}
+          - id: 4b.ii
+            points: 0.5
+            prompt: How does its running time grow?
+            answer: O(n^5)
+            mistakes:
+              eisner:
+                answer: O(n^3)
+                feedback: This is the time of Eisner's algorithm. Collins' algorithm also tries every head in each half.
+              one-head: {answer: O(n^4), feedback: 'When two items are joined, each of them has a head to choose.'}
+          - id: 4c
+            points: 1
+            prompt: |
+              Give two different sequences of moves with which an arc-standard parser builds this tree.
+
+              {{ tree }}
+
+              The stack starts empty, with the root vertex first in the buffer. LA makes the top of the stack the head of
+              the item below it, and RA does the opposite. Parsing ends when only the root is left.
+            solver: transition_sequence
+            given: {system: arc-standard, count: 2}
+            mistakes: {root-convention: {credit: 50%}}
+
+      - title: 5. Semantic analysis
+        points: 3
+        items:
+          - title: 5a. Positive pointwise mutual information
+            prompt: |
+              In these co-occurrence counts, rows are target words and columns are context words. Logarithms may be to
+              base 2, $e$ or 10.
+
+              {{ counts }}
+            data:
+              counts: |
+                        butter  cake  school  cow  deer
+                cheese      12     2       0    1     0
+                bread        5     5       0    0     0
+                goat         0     0       0    6     1
+                sheep        0     0       0    7     5
+            marking: {log_base: any}
+            items:
+              - id: 5a.i
+                points: 0.5
+                prompt: Give PPMI({{ word }}, {{ context }}). You need not simplify.
+                solver: ppmi
+                given: {word: sheep, context: butter}
+              - id: 5a.ii
+                points: 0.5
+                prompt: Give PPMI({{ word }}, {{ context }}). You need not simplify.
+                solver: ppmi
+                given: {word: goat, context: cow}
+          - id: 5b
+            points: 1
+            prompt: Two rows of a PPMI matrix never have a negative cosine. Why not?
+            rubric:
+              - {points: 0.5, text: No entry of a PPMI vector is negative.}
+              - {points: 0.5, text: 'So the dot product is not negative, and the lengths it is divided by are positive.'}
+            model_answer: |
+              PPMI replaces negative values by 0. The dot product of two rows is then a sum of products that are all 0 or
+              more, and the cosine divides it by two positive lengths.
+          - id: 5c
+            points: 1
+            prompt: In one set of word embeddings, *slow* is nearly as close to *fast* as *quick* is. Why is that no surprise?
+            rubric:
+              - {points: 0.5, text: Embeddings are close when their words occur in similar contexts.}
+              - {points: 0.5, text: Opposites occur in the same contexts.}
+            model_answer: |
+              An embedding is learned from the contexts that a word occurs in. "Fast" and "slow" describe the same things
+              and fit the same sentences, so they get similar vectors although they mean the opposite.
+
+  - title: Part B
+    points: 18
+    parts:
+      - title: 6. Levenshtein distance
+        points: 6
+        items:
+          - id: 6a
+            points: 2
+            prompt: Define the Levenshtein distance between two words, for a reader who has never met it.
+            rubric:
+              - {points: 1, text: 'Names the three edits: inserting, deleting and substituting one letter.'}
+              - {points: 1, text: The distance is the *least* number of edits that turns one word into the other.}
+            model_answer: |
+              It is the smallest number of steps that turns the one word into the other, where a step adds one letter,
+              removes one letter or replaces one letter by another.
+          - id: 6b
+            points: 2
+            prompt: |
+              Run the Wagner–Fischer algorithm on *{{ source }}* and *{{ target }}*. An insertion, a deletion and a
+              substitution each cost 1. Give the whole matrix, with the row and the column for the empty string, and the
+              distance. Either word may label the rows.
+            solver: edit_distance
+            given: {source: leda, target: deal}
+          - id: 6c
+            points: 2
+            prompt: |
+              Someone who means to type *deal* hits *seal* far more often than *beal*, since *s* lies next to *d* on the
+              keyboard and *b* does not. How can the Wagner–Fischer algorithm allow for this?
+            rubric:
+              - {points: 1, text: The cost of a substitution depends on the pair of letters.}
+              - {points: 1, text: 'Keys that lie closer cost less, and equal letters still cost 0.'}
+            model_answer: |
+              Replace the fixed cost of a substitution by a cost for each pair of letters, which grows with the distance
+              between their keys and is 0 for equal letters. The recurrence is otherwise unchanged.
+
+      - title: 7. Eisner's algorithm
+        points: 6
+        prompt: |
+          Five lines are missing from this version of Eisner's algorithm.
+
+          ```
+          for i in 0 .. n:
+              (two lines)
+          for k in 1 .. n:
+              for i in k-1 down to 0:
+                  T4[i][k] = max over i <= j < k of T2[i][j] + T1[j+1][k] + A[i][k]
+                  (three lines)
+          ```
+
+          `A[h][d]` is the score of an arc from $h$ to $d$. Every cell of the four tables starts at $-\infty$. For the span
+          from $i$ to $k$, `T1` holds the best complete subtree headed by $k$, and `T2` the best one headed by $i$. `T3`
+          holds the best incomplete subtree with the arc $k \to i$, and `T4` the best one with the arc $i \to k$.
+        items:
+          - id: 7a
+            points: 2
+            prompt: Write the five lines.
+            rubric:
+              - {points: 0.5, text: '`T1[i][i]` and `T2[i][i]` are set to 0.'}
+              - {points: 0.5, text: '`T3` is like `T4`, with `A[k][i]`.'}
+              - {points: 0.5, text: '`T2` joins a `T4` on the left with a `T2` on the right.'}
+              - {points: 0.5, text: '`T1` joins a `T1` on the left with a `T3` on the right, and comes after `T3`.'}
+            model_answer: |
+              ```
+              T1[i][i] = 0
+              T2[i][i] = 0
+
+              T3[i][k] = max over i <= j < k of T2[i][j] + T1[j+1][k] + A[k][i]
+              T2[i][k] = max over i < j <= k of T4[i][j] + T2[j][k]
+              T1[i][k] = max over i <= j < k of T1[i][j] + T3[j][k]
+              ```
+          - id: 7b
+            points: 2
+            prompt: |
+              Write pseudocode that trains an arc-factored dependency parser with the structured perceptron. Explain your
+              symbols, and show where Eisner's algorithm comes in.
+            rubric:
+              - {points: 0.5, text: 'The weights start at 0, and the loops run over epochs and examples.'}
+              - {points: 0.5, text: 'Arcs are scored with the current weights, and Eisner''s algorithm finds the best tree.'}
+              - {points: 0.5, text: The update adds the gold tree's features and subtracts the predicted tree's.}
+              - {points: 0.5, text: 'The symbols are explained, with a tree''s features as the sum over its arcs.'}
+            model_answer: |
+              ```
+              w ← 0
+              for each epoch:
+                  for each sentence x with gold tree y:
+                      A[h][d] ← w · φ(x, h, d) for all h and d
+                      ŷ ← Eisner(A)
+                      w ← w + Φ(x, y) − Φ(x, ŷ)
+              ```
+              φ(x, h, d) is the feature vector of the arc from h to d, and Φ(x, y) sums it over the arcs of y. Eisner's
+              algorithm finds the projective tree that the current weights score highest.
+          - id: 7c
+            points: 2
+            prompt: |
+              The line for `T4` has an outer operation, max, over the split points, and an inner one, +, on the parts.
+              With other operations the algorithm counts the projective trees of a sentence instead of finding the best.
+              Describe that variant. Here there is no root vertex: any of the words 1 to $n$ may be the root.
+            rubric:
+              - {points: 1, text: 'The outer operation becomes a sum, and the inner one a product.'}
+              - {points: 0.5, text: 'Arcs and the cells on the diagonal count 1, and all other cells start at 0.'}
+              - {points: 0.5, text: 'The result sums `T1[1][r] * T2[r][n]` over every root $r$.'}
+            model_answer: |
+              Sum over the split points and multiply the parts. Every arc has the value 1, T1[i][i] = T2[i][i] = 1, and all
+              other cells start at 0. A cell then holds the number of subtrees of its type. The number of trees is the sum
+              over r of T1[1][r] · T2[r][n], which is 1, 2, 7, 30, 143 and 728 for one to six words.
+
+      - title: 8. The arc-hybrid system
+        points: 6
+        prompt: |
+          The arc-hybrid system starts and ends as the arc-standard one does in 4c, and differs only in LA. A configuration
+          has a stack $\sigma$, a buffer $\beta$ and the arcs $A$ built so far.
+
+          | Move | From | To |
+          |---|---|---|
+          | SH | $(\sigma,\ b \vert \beta,\ A)$ | $(\sigma \vert b,\ \beta,\ A)$ |
+          | RA | $(\sigma \vert s_1 \vert s_0,\ \beta,\ A)$ | $(\sigma \vert s_1,\ \beta,\ A \cup \{s_1 \to s_0\})$ |
+          | LA | $(\sigma \vert s_0,\ b \vert \beta,\ A)$ | $(\sigma,\ b \vert \beta,\ A \cup \{b \to s_0\})$ |
+        items:
+          - id: 8a.i
+            points: 1
+            prompt: |
+              Give a sequence of moves with which an arc-hybrid parser builds this tree. The root vertex is first in the
+              buffer.
+
+              {{ tree }}
+            solver: transition_sequence
+            given: {system: arc-hybrid}
+            mistakes: {root-convention: {credit: 50%}}
+          - id: 8a.ii
+            points: 1
+            prompt: |
+              Exactly how many moves does the parser make on a sentence of $n$ words? The root vertex is first in the
+              buffer; you may count it as one of the $n$ words, or add it to them.
+            solver: transition_count
+            given: {root_counted: true}
+            accept: [{root_counted: false}]
+          - id: 8b
+            points: 2
+            prompt: |
+              Every valid arc-standard sequence $X$ is SH, or $X\ X$ RA, or $X\ X$ LA. Describe the valid arc-hybrid
+              sequences in the same way. What follows for the number of valid sequences in the two systems?
+            rubric:
+              - points: 1
+                text: >-
+                  Gives SH, $X\ X$ RA and $X$ LA $X$; or, exactly, the arc-standard forms with no LA after the last SH.
+                  Accept both. The first misses some valid sequences, and the bare arc-standard forms admit invalid ones.
+              - points: 1
+                text: >-
+                  Concludes that there are equally many. That holds when the root vertex cannot be a dependent; accept a
+                  sound argument that the numbers differ when there is no root vertex.
+            model_answer: |
+              A valid sequence X is SH, or X X RA, or X LA X: the left arc is made before its head is shifted. The three
+              forms pair off with the three arc-standard ones, which suggests equally many sequences. With a root vertex
+              that is never a dependent this is so: 1, 3, 13, 67 in both systems. Strictly, the forms miss sequences such
+              as SH SH SH LA LA SH RA; the exact set is the arc-standard forms with no LA after the last SH.
+          - title: 8c. Oracle costs
+            prompt: |
+              The cost of a move is the number of gold arcs that it puts out of reach for good. Take SH in
+              $(\sigma \vert s_0,\ b \vert \beta,\ A)$. After it, $b$ can get no head from $H = \sigma$ and no dependent
+              from $D = \{s_0\} \cup \sigma$. Its cost is thus the number of gold arcs $h \to b$ with $h \in H$, and
+              $b \to d$ with $d \in D$.
+            items:
+              - id: 8c.i
+                points: 1
+                prompt: >-
+                  Reason in the same way about LA in $(\sigma \vert s_0,\ b \vert \beta,\ A)$. Call the top of $\sigma$, if
+                  there is one, $s_1$.
+                rubric:
+                  - {points: 0.5, text: '$s_0$ loses heads from $H = \{s_1\} \cup \beta$.'}
+                  - {points: 0.5, text: '$s_0$ loses dependents from $D = \{b\} \cup \beta$.'}
+                model_answer: |
+                  LA gives s0 the head b and removes it. It can then get no head from H = {s1} ∪ β and no dependent from
+                  D = {b} ∪ β. The cost is the number of gold arcs h → s0 with h in H, and s0 → d with d in D.
+              - id: 8c.ii
+                points: 1
+                prompt: Do the same for RA in $(\sigma \vert s_1 \vert s_0,\ \beta,\ A)$.
+                rubric:
+                  - {points: 0.5, text: $s_0$ loses heads from $H = \beta$.}
+                  - {points: 0.5, text: $s_0$ loses dependents from $D = \beta$.}
+                model_answer: |
+                  RA gives s0 the head s1 and removes it. It can then get neither a head nor a dependent from the buffer:
+                  H = D = β. The cost is the number of gold arcs between s0 and a word in β, in either direction.
