@@ -1,5 +1,6 @@
 """Edit distance by the Wagner-Fischer algorithm."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -60,7 +61,10 @@ def edit_distance(
     for parameter, cost in (("insertion", insertion), ("deletion", deletion), ("substitution", substitution)):
         if cost < 0:
             raise InputError(parameter, "a cost cannot be negative")
-    old, new = (text.split() if unit == "words" else list(text) for text in (source, target))
+    if any(cost < 0 for row in (pair_costs or {}).values() for cost in row.values()):
+        raise InputError("pair_costs", "a cost cannot be negative")
+    texts = (unicodedata.normalize("NFC", text) for text in (source, target))
+    old, new = (text.split() if unit == "words" else list(text) for text in texts)
     if (len(old) + 1) * (len(new) + 1) > MOST_CELLS:
         raise InputError("source", f"the matrix would have more than {MOST_CELLS:,} cells; use shorter texts")
     costs = Costs(insertion, deletion, substitution, pair_costs or {})
@@ -108,7 +112,11 @@ def edit_distance(
         Step("The distance is the last cell", chart.working(chart.terms[goal]), chart.result),
     ]
     convention = f"Insertion costs {show(insertion)}, deletion {show(deletion)} and substitution {show(substitution)}."
-    return Solution(chart if ask == "chart" else chart.result, steps, mistakes, [convention])
+    conventions = [
+        convention,
+        *(["Some pairs of symbols have a substitution cost of their own."] if pair_costs else []),
+    ]
+    return Solution(chart if ask == "chart" else chart.result, steps, mistakes, conventions)
 
 
 def _edits(chart: Chart) -> str:

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import Literal, TypeAlias
 
 from reference.chart import Cell, Chart, Semiring, Term
-from reference.exact import LogBase, Number, base_value, log, log_name, power, show
+from reference.exact import Irrational, LogBase, Number, base_value, log, log_name, power, show
 from reference.solution import InputError, Mistake, Solution, Step, Table, Tags, columns_of, require_known
 
 Scale: TypeAlias = Literal["probability", "cost"]
@@ -16,6 +16,8 @@ Weights: TypeAlias = Mapping[tuple[str, str], Number]
 START_NAMES = ("<s>", "bos", "<bos>", "start", "<start>", "*")
 END_NAMES = ("</s>", "eos", "<eos>", "stop", "<stop>", "end", "<end>", "<e>")
 MOST_TIED_PATHS = 1000
+# The exact form of a sum of irrational weights spells out every path.
+MOST_IRRATIONAL_PATHS = 20_000
 
 
 @dataclass(frozen=True)
@@ -145,9 +147,16 @@ def viterbi(
         for slip, feedback, misread in model.misread()
     ]
 
+    if ask == "path":
+        right = set(_best_paths(chart))
+        if len(right) > MOST_TIED_PATHS:
+            raise InputError("ask", f"more than {MOST_TIED_PATHS:,} paths tie for best; ask for the score")
+        wrong = [(slip, feedback, each) for slip, feedback, each in wrong if not right.issuperset(_best_paths(each))]
+
     def answer(each: Chart) -> Chart | Number | Tags:
         if ask == "path":
-            return Tags(each.labels(each.best_path()), _tied_paths(each), model.states, tuple(words))
+            first, *tied = _best_paths(each)
+            return Tags(first, tuple(tied), model.states, tuple(words))
         return each.result if ask == "score" else each if ask == "chart" else replace(each, path_columns=())
 
     steps = _cell_steps(chart)
@@ -175,6 +184,10 @@ def forward(
     if scale == "cost":
         conventions[0] = f"A cost c stands for the probability {log_base}^-c."
         moves, outputs = (_probabilities(table, log_base) for table in (model.transitions, model.emissions))
+        irrational = any(isinstance(weight, Irrational) for weight in (*moves.values(), *outputs.values()))
+        if irrational and len(model.states) ** len(words) > MOST_IRRATIONAL_PATHS:
+            message = "the exact sum over all paths is too long to write; use fewer words, or whole costs in base 2"
+            raise InputError("words", message)
         model = replace(model, transitions=moves, emissions=outputs)
     model = replace(model, semiring=Semiring("product", "sum"))
     name = "probability of the sentence"
@@ -184,13 +197,9 @@ def forward(
         if ask == "chart":
             return each
         total = each.result
-        return (
-            total
-            if scale == "probability" or isinstance(total, float)
-            else -log(total, log_base)
-            if total
-            else math.inf
-        )
+        if scale == "probability" or isinstance(total, float):
+            return total
+        return -log(total, log_base) if total else math.inf
 
     feedback = "Only the best way into a cell is kept, as in Viterbi. The forward algorithm sums them all."
     wrong = [("max-for-sum", feedback, replace(chart, semiring=Semiring("product", "max")))]
@@ -222,6 +231,8 @@ def _model(transitions: Table, emissions: Table, words: Sequence[str], scale: Sc
         weights = {(row, column): weight for row, cells in table.items() for column, weight in cells.items()}
         if scale == "probability" and not all(0 <= weight <= 1 for weight in weights.values()):
             raise InputError(parameter, "a probability lies between 0 and 1; for a table of costs, set scale: cost")
+        if scale == "cost" and any(weight < 0 for weight in weights.values()):
+            raise InputError(parameter, "a cost cannot be negative; for log probabilities, drop the minus signs")
         tables.append(weights)
     semiring = Semiring("sum", "min") if scale == "cost" else Semiring("product", "max")
     return Model(states, starts[0], ends[0] if ends else None, tables[0], tables[1], semiring)
@@ -250,17 +261,20 @@ def _worst_last_step(chart: Chart) -> Chart:
     return replace(chart, terms={**chart.terms, last: kept}) if last else replace(chart, final=kept)
 
 
-def _tied_paths(chart: Chart) -> tuple[tuple[str, ...], ...]:
+def _best_paths(chart: Chart) -> list[tuple[str, ...]]:
+    """The tied best paths, up to one over the limit. In a chart of sums, a pointer goes to the largest term."""
+    pointing = replace(chart, semiring=Semiring("product", "max")) if chart.semiring.choose == "sum" else chart
+
     def paths() -> Iterator[tuple[str, ...]]:
-        unfinished = [[cell] for cell in chart.best_sources(chart.final, chart.values)[::-1]]
+        unfinished = [[cell] for cell in pointing.best_sources(chart.final, chart.values)[::-1]]
         while unfinished:
             path = unfinished.pop()
-            sources = chart.best_sources(chart.terms[path[0]], chart.values)
+            sources = pointing.best_sources(chart.terms[path[0]], chart.values)
             unfinished += [[source, *path] for source in sources[::-1]]
             if not sources:
                 yield chart.labels(path)
 
-    return tuple(islice(paths(), 1, MOST_TIED_PATHS))
+    return list(islice(paths(), MOST_TIED_PATHS + 1))
 
 
 def _cell_steps(chart: Chart) -> list[Step]:

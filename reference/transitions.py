@@ -66,8 +66,13 @@ class Parser:
         rest = tuple(item for item in stack if item != dependent)
         return Configuration(rest, buffer, (*configuration.arcs, (head, dependent)))
 
+    def can_build(self, tree: DependencyTree) -> bool:
+        return not tree.crossing() and (self.root != "none" or tree.heads.count(0) == 1)
+
     def oracle(self, tree: DependencyTree) -> Iterator[tuple[str, ...]]:
         """Every sequence that builds the tree, starting with the one that makes each arc as early as it can."""
+        if not self.can_build(tree):
+            return
         unfinished: list[tuple[tuple[str, ...], Configuration]] = [((), self.initial(len(tree.heads)))]
         while unfinished:
             moves, configuration = unfinished.pop()
@@ -160,14 +165,18 @@ def transition_sequence(
         raise InputError("count", "ask for at least one sequence")
     parser = Parser(system, root)
     derivation = Derivation(parser, tree, count)
-    if tree.crossing() or (root == "none" and tree.heads.count(0) > 1):
+    if not parser.can_build(tree):
         raise InputError("tree", f"the {system} system cannot build this tree: it is non-projective or has no one root")
     examples = derivation.examples()
     if len(examples) < count:
         raise InputError("count", f"the {system} system builds this tree in only {len(examples)} way(s)")
     steps = _trace(parser, tree, examples[0])
     steps += [Step(f"Making an arc later gives another sequence: {' '.join(moves)}") for moves in examples[1:]]
-    mistakes = [Mistake(name, text, Derivation(wrong, tree, count)) for name, text, wrong in parser.misread()]
+    mistakes = [
+        Mistake(name, feedback, Derivation(wrong, tree, count))
+        for name, feedback, wrong in parser.misread()
+        if wrong.can_build(tree)
+    ]
     return Solution(derivation, steps, mistakes, parser.conventions())
 
 
@@ -175,6 +184,8 @@ def transition_replay(
     words: Sequence[str], moves: Sequence[str], system: System = "arc-standard", root: Root = "buffer"
 ) -> Solution[DependencyTree]:
     """The dependency tree that a sequence of SH, LA and RA moves builds."""
+    if not words:
+        raise InputError("words", "give at least one word")
     moves = [move.upper() for move in moves]
     for move in moves:
         require_known("moves", move, MOVES)
