@@ -22,6 +22,7 @@ _FIXES = {
     "cannot start any token": "Indent with spaces, not tabs, and put a text that starts with %, @ or ` in quotes.",
     "alphabetic or numeric": "Put a text that starts with * or & in quotes.",
     "expected ','": "Close the bracket, or put a text that starts with [ or { in quotes.",
+    "nesting depth": f"Nothing in an exam needs to be nested more than {DEEPEST_NESTING} deep.",
     "end of stream": "Close the quotation mark.",
 }
 _USUAL_FIX = "Check the indentation here, and put a text that starts with a bracket or a quotation mark in quotes."

@@ -66,7 +66,10 @@ class Mark:
         """What went wrong or is in doubt. Only with `reveal` does it tell of the key."""
         if self.status in ("correct", "blank"):
             return ""
-        told = [reason for reason in self.reasons if reason.outcome != "earned" and not reason.routine]
+        told = [
+            reason for reason in self.reasons if not reason.routine and (reason.outcome != "earned" or reason.detail)
+        ]
+        told.sort(key=lambda reason: reason.outcome == "earned")
         lines = [f"{reason.text} {reason.detail}".strip() if reveal else reason.text for reason in told]
         return " ".join([*self.diagnoses, *lines])
 
@@ -133,7 +136,12 @@ def _adjusted(judgement: Judgement, item: Item) -> Judgement:
     if any(given_back):
         reasons = [reason._replace(share=reason.share - back) for reason, back in zip(reasons, given_back, strict=True)]
         reasons.insert(
-            0, Reason("earned", Fraction(sum(given_back)), "Apart from this one mistake, the work is right.")
+            0,
+            Reason(
+                "earned",
+                Fraction(sum(given_back)),
+                "Part of the points is given, since the work is right but for this one mistake.",
+            ),
         )
     return judgement._replace(reasons=reasons)
 

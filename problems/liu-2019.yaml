@@ -203,6 +203,7 @@ parts:
               dependent. The root vertex stands to the left of word 1, and an arc points from the head to the dependent.
             solver: dependency_trees
             given: {length: 3, which: non-projective}
+            mistakes: {root-dependents: {credit: 50%}}
           - id: 4b.i
             points: 0.5
             prompt: How does the memory that Collins' algorithm needs grow with the number of words, $n$?

@@ -90,6 +90,11 @@ class Chart:
         return self.final[0].sources[0] if len(self.final) == 1 else None
 
     @cached_property
+    def path_labels(self) -> tuple[str, ...]:
+        """The rows that a path can pass through."""
+        return tuple(dict.fromkeys(self.labels(list(self.terms))))
+
+    @cached_property
     def values(self) -> Values:
         values: dict[Cell, Number] = {}
         for cell, terms in self.terms.items():

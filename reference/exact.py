@@ -13,6 +13,8 @@ _SHORT = Context(prec=20, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
+_LONGEST_SIDE = 600
+
 LogBase: TypeAlias = Literal["2", "e", "10"]
 
 
@@ -157,6 +159,17 @@ def rounded(x: Real, digits: int = 4) -> str:
     context = Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
     short = context.plus(_digits(x))
     return _plain(context.quantize(short, Decimal((0, (1,), short.adjusted() - digits + 1))))
+
+
+def equation(working: str, value: Number) -> str:
+    """`working = value`, leaving out a side that is empty, very long or a repeat of the other."""
+    sides = {side.replace(" ", ""): side for side in (working, show(value)) if 0 < len(side) <= _LONGEST_SIDE}
+    return " = ".join(sides.values())
+
+
+def is_decimal(x: Number) -> bool:
+    """Whether `show` writes it as one plain number."""
+    return not isinstance(x, Irrational) and "/" not in show(x)
 
 
 def as_fraction(x: Real) -> Fraction:

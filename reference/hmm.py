@@ -103,7 +103,12 @@ def hmm_path(
     score = semiring.joined(weights)
     verb = "Add" if scale == "cost" else "Multiply"
     route = " → ".join([model.start, *tags, *([model.end] if model.end else [])])
-    steps = [Step(f"{verb} each transition and each emission along {route}", semiring.show_joined(weights), score)]
+    parts = [
+        (f"The transitions along {route}", replace(model, ignored=("emissions",))),
+        ("The emissions of the words", replace(model, ignored=("start", "end", "transitions"))),
+    ]
+    steps = [_path_step(text, part, words, tags) for text, part in parts]
+    steps.append(_path_step(f"{verb} them all, word by word", model, words, tags))
     mistakes = [
         Mistake(name, feedback, semiring.joined(wrong.path_weights(words, tags)))
         for name, feedback, wrong in model.misread()
@@ -209,6 +214,11 @@ def forward(
     if scale == "cost" and not isinstance(value, Chart):
         steps.append(Step("Turn the probability into a cost", f"-{log_name(log_base)}({show(chart.result)})", value))
     return Solution(value, steps, [Mistake(slip, text, answer(each)) for slip, text, each in wrong], conventions)
+
+
+def _path_step(text: str, model: Model, words: Sequence[str], tags: Sequence[str]) -> Step:
+    weights = model.path_weights(words, tags)
+    return Step(text, model.semiring.show_joined(weights), model.semiring.joined(weights))
 
 
 def _model(transitions: Table, emissions: Table, words: Sequence[str], scale: Scale) -> Model:

@@ -1,6 +1,51 @@
+import textwrap
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+import grader
+from grader.marking import mark_answer
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def liu():
+    return grader.load_exam("liu-2019")
+
+
+@pytest.fixture(scope="session")
+def compling():
+    return grader.load_exam("compling-2015")
+
+
+@pytest.fixture(scope="session")
+def mark(liu, compling):
+    """Marks a text as the answer to an item of the bank. The two papers' ids overlap only in the essays."""
+    items = {**compling.items, **liu.items}
+    return lambda item, text: mark_answer(items[item], textwrap.dedent(text).strip("\n"))
+
+
+@pytest.fixture
+def exam_from(tmp_path):
+    def load(text):
+        path = tmp_path / "exam.yaml"
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return grader.load_exam(path)
+
+    return load
+
+
+@pytest.fixture
+def item_from(exam_from):
+    """From an item's keys in YAML to a function that marks a text."""
+
+    def load(keys, points=1):
+        body = textwrap.indent(textwrap.dedent(keys).strip("\n"), "    ")
+        item = exam_from(f"id: t\nitems:\n  - id: q\n    points: {points}\n{body}\n").items["q"]
+        return lambda text: mark_answer(item, text)
+
+    return load

@@ -37,7 +37,7 @@ def grade(options: Namespace) -> str:
     in_doubt = sum(mark.in_doubt for mark in waiting)
     return (
         f"Marked {len(results)} student{'s' * (len(results) != 1)} on {exam.id}.\n"
-        f"Answers that wait for a person: {len(waiting)} ({in_doubt} in doubt, {len(waiting) - in_doubt} for a rubric).\n"
+        f"Waiting for a person: {in_doubt} answers in doubt, and {len(waiting) - in_doubt} to mark by rubric.\n"
         f"Open {out / 'index.html'}\n"
     )
 

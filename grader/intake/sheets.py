@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from grader.intake.submission import Section
 
 MOST_HEADINGS = 5000
 
-_HEADING = re.compile(r"^[ \t\xa0]{0,8}(?:\\?#){1,6}(?!#)(.{0,300})$", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t\xa0]{0,8}((?:\\?#){1,6})(?!#)(.{0,300})$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)[^`\n]*$", re.MULTILINE)
 _LABEL = re.compile(
     r"^ {0,3}[*_]{0,2}((?:[A-Za-z]{1,8} ?)?\d[\w.()]{0,12}?(?: ?\(?[a-z]{1,4}\)?){0,2}?)[*_]{0,2}"
@@ -22,6 +23,7 @@ _LABEL = re.compile(
 )
 _LIKE_AN_ID = re.compile(r"(?:[A-Za-z]+ ?)?\d[\w.()]*(?: \(?[a-z]{1,4}\)?){0,2}:?")
 _POINTS = re.compile(r"[(\[]? ?[\d.,/]+ ?(?:points?|pts?|p|marks?)\b\.?[)\]]?|\(\d+ ?%\)", re.IGNORECASE)
+_RULE = re.compile(r"[-_*]{3,}")
 
 
 class _Heading(NamedTuple):
@@ -39,7 +41,7 @@ class SheetReader:
     def __init__(self, exam: Exam) -> None:
         self.ids = {plain_id(item): item for item in exam.items}
         parts = [exam.body, *(member for member, _ in exam.body.walk() if isinstance(member, Part))]
-        self.titles = {plain_id(part.title) for part in parts}
+        self.part_titles = {plain_id(part.title) for part in parts if part.title}
         self.identify = lru_cache(MOST_HEADINGS)(self._identify)
 
     def _identify(self, title: str) -> tuple[str | None, str]:
@@ -51,96 +53,89 @@ class SheetReader:
         return None, ""
 
     def sections(self, text: str) -> list[Section]:
+        """The first has the text above all headings."""
         text = _without_comments(text)
         headings = self._headings(text)
-        first = headings[0].start if headings else len(text)
-        sections = [Section("", None, text[:first].strip())]
-        for heading, following in zip(headings, [*headings[1:], None], strict=False):
-            body = text[heading.end : following.start if following else None]
-            body = re.sub(r"\n\s*\n[-_*]{3,}$", "", body.rstrip()).lstrip("\n") if body.strip(" \t\n-") else ""
-            # `## 3a: 29` has its answer on the heading's line; `## 3a Costs` has only a title.
-            if (
-                re.search(r"\d", heading.rest)
-                and (heading.rest[0] in ":=" or not body)
-                or (heading.rest[:1] == ":" and not body)
-            ):
-                body = f"{heading.rest.lstrip(':= ')}\n{body}".strip()
-            is_title = heading.item is None and (
-                plain_id(heading.title) in self.titles
-                or (heading is headings[0] and not _LIKE_AN_ID.fullmatch(heading.title))
-            )
-            sections.append(
-                Section("" if is_title else heading.title, heading.item, body if "\n" in body else body.strip())
-            )
+        ends = [*(heading.start for heading in headings), len(text)]
+        sections = [Section("", None, _trimmed(text[: ends[0]]))]
+        for heading, end in zip(headings, ends[1:], strict=True):
+            body = _with_rest(heading.rest, _trimmed(text[heading.end : end]))
+            is_title = not heading.item and self._is_title(heading, first=heading is headings[0])
+            sections.append(Section("" if is_title else heading.title, heading.item, body))
         return sections
 
+    def _is_title(self, heading: _Heading, first: bool) -> bool:
+        """The sheet's own title, or that of a part."""
+        return (first and not _LIKE_AN_ID.fullmatch(heading.title)) or plain_id(heading.title) in self.part_titles
+
     def _headings(self, text: str) -> list[_Heading]:
-        marked = self._marked_headings(text)
-        exact = [each for each in marked if each.item and not each.rest] or [each for each in marked if each.item]
-        level = Counter(each.level for each in exact).most_common(1)[0][0] if exact else 0
+        marked = list(self._marked_headings(text))
+        naming = [each for each in marked if each.item and not each.rest] or [each for each in marked if each.item]
+        level = Counter(each.level for each in naming).most_common(1)[0][0] if naming else 0
         fences = [match.start() for match in _FENCE.finditer(text)]
-        outside = [each for each in marked if bisect(fences, each.start) % 2 == 0]
-        # At another level, a # line is part of an answer: a subheading, a comment in code, a row of a chart.
         kept = [
             each
-            for each in outside
-            if each.level == level
-            or (each.item and not each.rest)
-            or (
-                not each.item
-                and each.level < level
-                and (each.start == marked[0].start or each.level > 1 or re.match(r"(?i)part\b", each.title))
-            )
-            or (
-                not each.item
-                and (plain_id(each.title) in self.titles or (_LIKE_AN_ID.fullmatch(each.title) and each.level > 1))
-            )
+            for each in marked
+            if bisect(fences, each.start) % 2 == 0 and self._divides(each, level, each is marked[0])
         ]
         # An item with no heading so far may have one behind an unclosed fence, at an odd level, or without a #.
-        named = {each.item for each in kept}
-        found = {
-            each.item: each
-            for each in reversed(marked)
-            if each.item not in named and each.item and (each.level == level or not each.item.isdecimal())
-        }
-        kept += found.values()
-        if len({*named, *found} - {None}) < len(self.ids):
-            kept += [
-                each for each in self._labels(text, bare=not exact) if each.item not in named and each.item not in found
-            ]
-        return sorted(kept)
+        lacking = set(self.ids.values()) - {each.item for each in kept}
+        for each in sorted(marked, key=lambda each: each.level != level) if lacking else ():
+            if each.item in lacking and (each.level == level or not str(each.item).isdecimal()):
+                kept.append(each)
+                lacking.remove(each.item)
+        if lacking:
+            kept += [each for each in self._labels(text, numbers=not naming) if each.item in lacking]
+        return sorted(kept, key=lambda each: each.start)
 
-    def _marked_headings(self, text: str) -> list[_Heading]:
-        headings: list[_Heading] = []
+    def _divides(self, heading: _Heading, level: int, first: bool) -> bool:
+        """Away from the items' level, most # lines are part of an answer: subheadings, comments, rows of a chart."""
+        if heading.item:
+            return heading.level == level or not heading.rest
+        if heading.level == level or self._is_title(heading, first):
+            return True
+        if heading.level == 1:
+            return heading.title.lower().startswith(("part ", "option "))
+        return heading.level < level or bool(_LIKE_AN_ID.fullmatch(heading.title))
+
+    def _marked_headings(self, text: str) -> Iterator[_Heading]:
         above: list[_Heading] = []
-        for match in _limited(_HEADING, text):
-            level, title = match[0][: match.start(1) - match.start()].count("#"), match[1].strip(" \t\xa0#*`")
+        for count, match in enumerate(_HEADING.finditer(text)):
+            if count == MOST_HEADINGS:
+                raise FileError(f"it has more than {MOST_HEADINGS:,} headings")
+            level, title = match[1].count("#"), match[2].strip(" \t\xa0#*`")
             above = [each for each in above if each.level < level]
             item, rest = self.identify(title)
             # `## 1a` with `### i` under it.
-            for count in range(1, len(above) + 1):
-                if not item and not above[-count].item:
-                    item = self.ids.get(plain_id(" ".join([*(each.title for each in above[-count:]), title])))
-            headings.append(_Heading(match.start(), match.end(), level, title, item, rest))
-            above.append(headings[-1])
-        return headings
+            for start in range(len(above)) if not item else ():
+                if not any(each.item for each in above[start:]):
+                    item = item or self.identify(" ".join([*(each.title for each in above[start:]), title]))[0]
+            above.append(_Heading(match.start(), match.end(), level, title, item, rest))
+            yield above[-1]
 
-    def _labels(self, text: str, bare: bool) -> list[_Heading]:
+    def _labels(self, text: str, numbers: bool) -> Iterator[_Heading]:
         """`3a: 29`, `**3a**`. A plain number is an id only on a sheet with no headings, and with a mark after it."""
-        labels = []
         for match in islice(_LABEL.finditer(text), MOST_HEADINGS):
-            item = self.ids.get(plain_id(match[1]))
-            numeric = not any(map(str.isalpha, match[1]))
-            if item and (not numeric or (bare and (match[2] or match[3] or "*" in match[0]))):
-                labels.append(_Heading(match.start(), match.end(), 0, match[1], item))
-        return labels
+            marked = match[2] or match[3] or "*" in match[0]
+            if any(map(str.isalpha, match[1])) or (numbers and marked):
+                yield _Heading(match.start(), match.end(), 0, match[1], self.ids.get(plain_id(match[1])))
 
 
-def _limited(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    matches = list(islice(pattern.finditer(text), MOST_HEADINGS + 1))
-    if len(matches) > MOST_HEADINGS:
-        raise FileError(f"it has more than {MOST_HEADINGS:,} headings")
-    return matches
+def _trimmed(body: str) -> str:
+    """Without the empty lines around it, or a rule that only sets it off from the next heading."""
+    body = body.rstrip()
+    above, _, last = body.rpartition("\n")
+    if _RULE.fullmatch(last) and (not above.strip() or above.endswith("\n")):
+        body = above.rstrip()
+    lines = body.lstrip(" ").lstrip("\n") if body.lstrip(" ").startswith("\n") else body.lstrip(" ")
+    return lines if "\n" in lines.lstrip() else lines.lstrip()
+
+
+def _with_rest(rest: str, body: str) -> str:
+    """`## 3a: 29` has its answer on the heading's line; `## 3a Costs` has only a title there."""
+    introduced, figured = rest.startswith((":", "=")), any(map(str.isdigit, rest))
+    is_answer = (introduced and figured) if body else (introduced or figured)
+    return f"{rest.lstrip(':= ')}\n{body}".strip() if is_answer else body
 
 
 def _without_comments(text: str) -> str:

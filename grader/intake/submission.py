@@ -49,7 +49,7 @@ def assemble(student: str, exam: Exam, sections: Sequence[Section], unread: Sequ
                 if section.heading
                 else "No heading names an item"
             )
-            notices.append(f"{where}; its text is kept below.")
+            notices.append(f"{where}; its text is kept, but is not marked.")
             for item in _perhaps_meant(at, sections, list(exam.items), unanswered):
                 doubts.setdefault(item, f"{where}. The answer may be in that text.")
     if unread:

@@ -15,81 +15,108 @@ from reference.exact import Number
 REMEMBERED = 20_000
 
 
+class Judged(NamedTuple):
+    verdict: Verdict
+    value: Number | None
+    last_link: str
+
+
 class MarkedCells(NamedTuple):
-    """`states` has the cells that count. `own` has a value for every cell: the student's, where it can be built on."""
+    """`states` has the cells that count. `own` has a value for every cell: the student's, where it can be built on.
+
+    A chart is `sound` when at most half of its cells are slips.
+    """
 
     states: dict[Cell, CellState]
     own: dict[Cell, Number]
     slips: int
+    sound: bool
 
 
 class CellMarker:
     def __init__(self, chart: Chart, rules: Rules) -> None:
-        self.chart, self.rules = chart, rules
-        zero = chart.semiring.zero
-        self.graded = [cell for cell, value in chart.values.items() if value != zero and cell != chart.start]
+        self.chart, self.rules, self.zero = chart, rules, chart.semiring.zero
+        self.graded = {
+            cell: value for cell, value in chart.values.items() if value != self.zero and cell != chart.start
+        }
         # A class writes the same few values into the same cells.
         self.judge = lru_cache(REMEMBERED)(self._judge)
+        self.against_key = lru_cache(REMEMBERED)(self._against_key)
 
-    def _judge(self, value: Number, text: str) -> tuple[Verdict, Number | None]:
+    def _judge(self, value: Number, text: str) -> Judged:
         """A cell holds the number that its working ends on, so a slip of arithmetic is a slip like any other."""
         key = number_key(value, self.rules)
         verdict = key.judge(text)
         if verdict.cause == "broken-chain" and isinstance(verdict.reading, Reading):
             last = key.judge(str(Reading(verdict.reading.links[-1:])))
             verdict = last if last.status == "wrong" else verdict
-        return verdict, claimed_value(verdict)
+        value_given = claimed_value(verdict)
+        return Judged(verdict, value_given, "?" if value_given is None else str(verdict.read_as).rpartition(" = ")[2])
 
-    def fits(self, value: Number, text: str) -> Verdict:
-        return self.judge(value, text)[0]
+    def _against_key(self, cell: Cell, text: str) -> Judged:
+        return self.judge(self.chart.values.get(cell, self.zero), text)
+
+    def is_blank(self, value: Number | None) -> bool:
+        """Students fill the cells that nothing leads to with 0, even in a chart of costs."""
+        return value in (0, self.zero)
 
     def mark(self, texts: Mapping[Cell, str]) -> MarkedCells:
-        chart = self.chart
-        zero = chart.semiring.zero
-        judged = {cell: self.judge(chart.values.get(cell, zero), text) for cell, text in texts.items()}
+        states, own, zeros = self._follow(texts, on_zeros=True)
         # Zeros make the recurrence trivial. One can be an honest slip; more are not built on.
-        zeroed = [
-            cell
-            for cell in self.graded
-            if cell in judged and judged[cell][1] in (0, zero) and judged[cell][0].status == "wrong"
-        ]
-        omitted = [cell for cell in self.graded if cell not in judged] if zero == 0 else []
-        hollow = zeroed + omitted
-        states: dict[Cell, CellState] = {}
-        own: dict[Cell, Number] = {}
-        for cell, terms in chart.terms.items():
-            expected = own[cell] = chart.values[cell]
-            if cell not in judged:
-                if cell in self.graded:
-                    states[cell] = "missing"
-                    own[cell] = zero if hollow == [cell] else expected
-                continue
-            verdict, value = judged[cell]
-            if cell not in self.graded and (verdict.status == "correct" or value in (0, zero)):
-                continue
-            if verdict.status != "correct" and cell != chart.start:
-                carried = chart.work(terms, own)
-                if carried not in (expected, zero):
-                    second = self.fits(carried, texts[cell])
-                    verdict = second._replace(cause="carried") if second.status != "wrong" else verdict
-            states[cell] = _state(verdict)
-            if (
-                value is not None
-                and (value == zero or not isinstance(value, float))
-                and (cell not in hollow or len(hollow) == 1)
-            ):
-                own[cell] = value
-        for cell, (_, value) in judged.items():
-            if cell not in chart.terms and value not in (0, zero):
-                states[cell] = "wrong" if value is not None else "review"
+        if zeros > 1:
+            states, own, _ = self._follow(texts, on_zeros=False)
+        for cell, text in texts.items():
+            if cell not in self.chart.terms and not self.is_blank(value := self.against_key(cell, text).value):
+                states[cell] = "review" if value is None else "wrong"
         slips = sum(state in ("wrong", "missing") for state in states.values())
-        if slips > max(1, len(self.graded) // 2):
-            # Among so many errors, a cell that follows the recurrence does so by chance.
-            states = {cell: "wrong" if state == "carried" else state for cell, state in states.items()}
-        return MarkedCells(states, own, slips)
+        sound = slips <= max(1, len(self.graded) // 2)
+        if not sound:
+            # Among so many errors, a cell that only follows the recurrence, or only matches the key, does so by chance.
+            for cell, state in states.items():
+                if state == "carried" or (state == "right" and not self._follows(cell, texts)):
+                    states[cell] = "wrong"
+        return MarkedCells(states, own, slips, sound)
+
+    def _follow(
+        self, texts: Mapping[Cell, str], on_zeros: bool
+    ) -> tuple[dict[Cell, CellState], dict[Cell, Number], int]:
+        """Each cell's state and the value to build on, and how many slips are zeros."""
+        chart, zero = self.chart, self.zero
+        states: dict[Cell, CellState] = {}
+        own = dict(chart.values)
+        # Only where an empty cell means zero can a missing one be built on.
+        omitted = zero if zero == 0 else None
+        zeros, strayed = 0, False
+        for cell, terms in chart.terms.items():
+            verdict, value = self.against_key(cell, texts[cell])[:2] if cell in texts else (None, omitted)
+            right = verdict is not None and verdict.status == "correct"
+            if cell not in self.graded and (right or verdict is None or self.is_blank(value)):
+                continue
+            states[cell] = _STATES[verdict.status] if verdict else "missing"
+            carried = chart.work(terms, own) if strayed and not right else own[cell]
+            if verdict and not right and carried not in (own[cell], zero):
+                status = self.judge(carried, texts[cell]).verdict.status
+                states[cell] = "carried" if status == "correct" else "review" if status == "review" else states[cell]
+            blank_slip = states[cell] in ("wrong", "missing") and self.is_blank(value) and carried != zero
+            zeros += blank_slip
+            if verdict and verdict.cause == "exact":
+                continue
+            if value is not None and (on_zeros or not blank_slip) and (value == zero or not isinstance(value, float)):
+                own[cell], strayed = value, True
+        return states, own, zeros
+
+    def _follows(self, cell: Cell, texts: Mapping[Cell, str]) -> bool:
+        terms = self.chart.terms[cell]
+        written = {
+            source: self.against_key(source, texts[source]).value if source in texts else None
+            for term in terms
+            for source in term.sources
+        }
+        values = {
+            each: self.chart.values[each] if value is None or isinstance(value, float) else value
+            for each, value in written.items()
+        }
+        return self.judge(self.chart.work(terms, values), texts[cell]).verdict.status == "correct"
 
 
-def _state(verdict: Verdict) -> CellState:
-    if verdict.status == "correct":
-        return "carried" if verdict.cause == "carried" else "right"
-    return "review" if verdict.status == "review" else "wrong"
+_STATES: dict[str, CellState] = {"correct": "right", "review": "review", "wrong": "wrong"}

@@ -53,8 +53,10 @@ class MovesKey(Key):
         return Judgement(reasons, "; ".join(" ".join(moves) for moves in sequences), figures)
 
     def _regrouped(self, sequences: list[list[str]]) -> list[list[str]]:
-        """A sequence that is wrapped over lines, or two that share one, have just the right number of moves."""
+        """Sequences may stand side by side, wrap over lines or share one."""
         length, count = len(self.examples[0]), self.derivation.count
+        if 1 < count < len(sequences) and all(len(row) == count for row in sequences):
+            return [list(column) for column in zip(*sequences, strict=True)]
         moves = [move for sequence in sequences for move in sequence]
         if len(sequences) == count or len(moves) != length * count:
             return sequences

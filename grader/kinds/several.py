@@ -101,7 +101,7 @@ class SetKey(Key):
         self.wrong = [(mistake, [make(value) for value in mistake.value.members]) for mistake in solution.mistakes]
 
     def notation(self) -> str:
-        return "All that belong, in any order, one a line or separated by commas; or “none”."
+        return "All that belong, in any order, one a line or separated by commas; or “none”. A wrong one cancels a right one."
 
     def mark(self, text: str) -> Judgement:
         text = structured(text)
@@ -141,7 +141,9 @@ def set_reasons(members: Sequence[Member], size: int) -> list[Reason]:
         Reason("lost", share, f"{each.name} is right, but a wrong one cancels it.") for each in right[:cancelled]
     ]
     if missing := size - len(right):
-        reasons.append(Reason("lost", share * missing, "The answer is not complete.", f"{missing} of {size} missing."))
+        reasons.append(
+            Reason("lost", share * missing, "Not all that belong are listed.", f"{missing} of {size} missing.")
+        )
     return reasons + extra
 
 

@@ -49,7 +49,8 @@ class NumberTarget:
         tolerance = self.rules.tolerance
         if tolerance is None or isinstance(value, float) or isinstance(self.value, float):
             return False
-        return abs(value - self.value) <= tolerance * abs(self.value)
+        key = as_fraction(self.value)
+        return abs(as_fraction(value) - key) <= tolerance * abs(key)
 
     def _fit_numeral(self, numeral: Numeral) -> Fit:
         if self.ratio is None:
@@ -63,7 +64,8 @@ class NumberTarget:
             return "tolerated"
         if self.whole or not numeral.mantissa:
             return "no"
-        rounds = 2 * gap <= unit
+        # 0.1 is no rounding of 0.05, though it is one to a decimal place.
+        rounds = 2 * gap <= unit and 3 * gap <= abs(top)
         if not numeral.decimal:
             if rounds and numeral.digits >= rules.digits:
                 return "coarse"
@@ -162,7 +164,7 @@ def misses_by_rounding(node: Node, samples: Sequence[tuple[Point, Number]], digi
                 # The true value lies between half a last digit below and, if it was cut off, a whole one above.
                 moves = [evaluate(_nudged(node, decimal, tenths), point) - value for tenths in (-5, 10)]
                 reach += max(Fraction(0), *(move if gap > 0 else -move for move in moves))
-            if abs(gap) > reach:
+            if max(gap, -gap) > reach:
                 return False
     except UndefinedError:
         return False

@@ -63,7 +63,7 @@ class ForestKey(Key):
         self.trees = sorted(self.forest.trees, key=lambda tree: tuple(tree.heads))
 
     def notation(self) -> str:
-        return f"One tree a line: {_NOTATION}. If there is no such tree, write “none”."
+        return f"One tree a line: {_NOTATION}. A wrong tree cancels a right one. If there is none, write “none”."
 
     def mark(self, text: str) -> Judgement:
         text = structured(text)

@@ -16,11 +16,10 @@ from grader.notation.evaluation import UndefinedError, evaluate
 from grader.notation.expression import Name, Node, Numeral, Operation, as_text, walk
 from grader.notation.keys import read_formula
 from grader.notation.values import Reading, other_readings, read_value
-from reference.exact import Number, rounded, show
+from reference.exact import Number, equation, is_decimal, rounded, show
 from reference.solution import Formula, Mistake, Solution
 
 MOST_ASIDES = 60
-LONGEST_MODEL_FORM = 600
 
 _RIGHT = ("exact", "rounded", "truncated", "tolerated")
 _HOLDING = ("coarse", "rounded-step", "fits-mistake")
@@ -182,7 +181,7 @@ class ValueKey(SimpleKey):
     def _working(self) -> list[Number]:
         """The intermediate results on the way to the key."""
         steps = self.solution.steps
-        nodes = []
+        nodes: list[Node] = []
         for step in steps:
             try:
                 nodes += read_value(step.working, self.style, set()).links
@@ -194,11 +193,9 @@ class ValueKey(SimpleKey):
         if isinstance(self.expected, tuple):
             return as_text(self.expected)
         value, last = self.expected, self.solution.steps[-1:]
-        forms = [step.working for step in last if step.working and step.value == value] + [show(value)]
-        forms = [form for form in dict.fromkeys(forms) if len(form) <= LONGEST_MODEL_FORM]
-        text = " = ".join(forms)
-        if isinstance(value, float) or (forms and isinstance(read_formula(forms[-1], ()), Numeral)):
-            return text
+        text = equation("".join(step.working for step in last if step.value == value), value)
+        if isinstance(value, float) or is_decimal(value):
+            return text or show(value)
         # As many digits as it takes to tell the key from every known mistake.
         for digits in range(max(4, self.rules.digits), 40):
             node = read_formula(decimal := rounded(value, digits), ())

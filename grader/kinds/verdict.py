@@ -18,10 +18,12 @@ _HEADLINES: dict[Status, str] = {
     "blank": "No answer.",
     "review": "A person will decide on this answer.",
 }
+_ABOUT_A_PART: dict[Status, str] = {"correct": "is right", "wrong": "is wrong", "blank": "is missing"}
 _PLAIN_CAUSES = {
     "unreadable": "This could not be read: {}.",
     "unclear": "This is not one clear answer: {}.",
     "undefined": "This cannot be right: {}.",
+    "broken-chain": "A person will decide, since the steps of this chain do not all say the same.",
     "not-exact": "The exact value is asked for, such as a fraction.",
     "not-number": "The answer is to be worked out to one number.",
 }
@@ -60,10 +62,15 @@ class Verdict(NamedTuple):
         text = _PLAIN_CAUSES.get(self.cause, _HEADLINES[self.status]).format(self.note)
         detail = _TELLING_CAUSES.get(self.cause, "")
         if self.cause == "fits-mistake" and self.known_mistake:
-            detail += f" The mistake: {self.known_mistake.name}."
+            detail += f" The mistake would be: {self.known_mistake.feedback or self.known_mistake.name}"
         mistake = self.known_mistake if self.mistake else None
-        routine = bool(mistake and mistake.feedback and not about)
-        return Reason(_OUTCOMES[self.status], share, f"{about}: {text}" if about else text, detail, mistake, routine)
+        if about and self.cause not in _PLAIN_CAUSES and self.status in _ABOUT_A_PART:
+            text = f"{about} {_ABOUT_A_PART[self.status]}."
+        elif about:
+            text = f"{about}: {text}"
+        return Reason(
+            _OUTCOMES[self.status], share, text, detail, mistake, bool(mistake and mistake.feedback and not about)
+        )
 
 
 class SimpleKey(Key):

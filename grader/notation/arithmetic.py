@@ -14,7 +14,7 @@ TOKEN = re.compile(
     r"|(?:[xX]|sqrt|ln|lg)(?=\.?\d)|_\d+|</?[a-zA-Z]+>|[-=]+>|[<>!]=|[^\W\d_]\w*(?:'[a-z]+)?|\.\.+|\S|\n"
 )
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
-LOGS = {"log": None, "lg": None, "ln": Name("e"), "ld": Numeral(2), "lb": Numeral(2)}
+LOGS: dict[str, Node | None] = {"log": None, "lg": None, "ln": Name("e"), "ld": Numeral(2), "lb": Numeral(2)}
 FUNCTIONS = {
     **{name: name for name in ("sqrt", "exp", "max", "min", "abs", "floor", "ceil", "frac", "binom", *LOGS)},
     **dict.fromkeys(["o", "θ", "theta"], "O"),
@@ -100,9 +100,9 @@ class Parser:
 
     def _adjacent_factor(self) -> Node:
         """A factor with no sign before it, as in 2n or (a)(b). Two bare numbers are not a product."""
-        if self.tokens[self.position][-1].isdigit() and self.tokens[self.position][0] in "0123456789.":
-            if self.tokens[self.position - 1] not in (")", "]", "}"):
-                raise self._unexpected()
+        before, token = self.tokens[self.position - 1 : self.position + 1]
+        if token[0] in "0123456789." and before not in (")", "]", "}"):
+            raise self._unexpected()
         return self._factor()
 
     def _divisor(self) -> Node:
@@ -199,10 +199,10 @@ class Parser:
         bracketed = self.tokens[self.position] in BRACKETS
         argument = self._group() if bracketed else self._factor()
         # log 132/49 is the log of the fraction; ln 8/ln 2 is a ratio of logs.
-        if not bracketed and self.tokens[self.position] == "/" and self.tokens[self.position + 1][:1].isdecimal():
-            if not self._loosely():
-                self.position += 1
-                argument = Operation("*", (argument, Operation("/", (self._factor(),))))
+        over_number = self.tokens[self.position] == "/" and self.tokens[self.position + 1][:1].isdecimal()
+        if not bracketed and over_number and not self._loosely():
+            self.position += 1
+            argument = Operation("*", (argument, Operation("/", (self._factor(),))))
         node = Operation("log", (argument, base))
         return Operation("^", (node, power)) if power else node
 

@@ -8,6 +8,7 @@ _FIRST = {
     "<bos>",
     "start",
     "<start>",
+    "*",
     "ε",
     "ϵ",
     "eps",
@@ -19,50 +20,50 @@ _FIRST = {
     "''",
     "_",
     "-",
-    "*",
 }
 _LAST = {"</s>", "<s/>", "<\\s>", "eos", "<eos>", "stop", "<stop>", "end", "<end>", "<e>", "final"}
 
 
 class Axis:
     def __init__(self, labels: Sequence[str]) -> None:
-        self.labels = labels
         self.size = len(labels)
         self.places: dict[str, list[int]] = {}
         for index, label in enumerate(labels):
             self.places.setdefault(label.lower(), []).append(index)
+        # The start and the end go by many names.
+        self.edges = set()
         for aliases, index in ((_FIRST, 0), (_LAST, self.size - 1)):
             if labels[index].lower() in aliases:
                 self.places = {alias: [index] for alias in aliases} | self.places
+                self.edges.add(index)
 
     def named(self, label: str) -> list[int]:
-        return self.places.get(label.strip().lower(), [])
+        """A word that comes twice has two places."""
+        return self.places.get(label.strip(" \"'").lower() or label, [])
 
     def indexes(self, label: str) -> list[int]:
-        """By name, or by number from 0. A word that comes twice has two."""
-        label = label.strip()
+        """By name, or by number from 0."""
         numbered = [int(label)] if label.isdecimal() and len(label) < 5 and int(label) < self.size else []
         return self.named(label) or numbered
 
+    def is_header(self, cells: Sequence[str]) -> bool:
+        """Whether these are the axis's labels, give or take a corner and the edges."""
+        filled = [cell for cell in cells if cell]
+        inner = [cell for cell in filled if set(self.named(cell)) - self.edges]
+        repeated = any(inner.count(cell) > len(self.named(cell)) for cell in inner)
+        return len(inner) >= max(1, len(filled) - 3, min(2, self.size - len(self.edges))) and not repeated
+
     def alignments(self, labels: Sequence[str]) -> list[list[int]]:
-        """Where these rows or columns may lie. The first and the last of the axis may be left out; an empty label fits anywhere."""
+        """Where rows or columns with these labels may lie, forwards or backwards. An empty label fits anywhere."""
         places = [self.indexes(label) if label else None for label in labels]
-        count, spare = len(labels), self.size - len(labels)
-        windows = [list(range(offset, offset + count)) for offset in (0, 1) if offset <= spare]
-        edges = (0, self.size - 1)
-        found = [
-            window
-            for window in [*windows, *(window[::-1] for window in windows)]
-            if all(
-                place is None or at in place or (at in edges and self._is_loose(place))
-                for at, place in zip(window, places, strict=True)
-            )
-        ]
-        named = [place[0] for place in places if place and len(place) == 1]
-        if len(set(named)) == count and named not in found:
-            found.insert(0, named)
+        windows = [list(range(first, first + len(labels))) for first in (0, 1) if first + len(labels) <= self.size]
+        windows += [window[::-1] for window in windows]
+        found = [window for window in windows if all(map(self._admits, window, places))]
+        in_any_order = [place[0] for place in places if place and len(place) == 1]
+        if len(set(in_any_order)) == len(labels) and in_any_order not in found:
+            found.insert(0, in_any_order)
         return found
 
-    def _is_loose(self, place: list[int]) -> bool:
-        """At an edge, any symbol will do for the start or the end, the other edge's included."""
-        return all(index in (0, self.size - 1) and self.labels[index].lower() in _FIRST | _LAST for index in place)
+    def _admits(self, index: int, place: list[int] | None) -> bool:
+        """At an edge, any symbol will do, the other edge's included."""
+        return place is None or index in place or (index in self.edges and self.edges.issuperset(place))

@@ -39,7 +39,7 @@ def _terms(node: Node, variables: tuple[str, ...]) -> Terms:
         return {_monomial(variables, node[0], 1): 1}
     operator, operands = node
     if operator == "^" and _varies(operands[1], variables):
-        return _exponential(*operands, variables=variables)
+        return _exponential(operands[0], operands[1], variables)
     first, *rest = (_terms(operand, variables) for operand in operands[: 1 if operator in ("^", "log") else None])
     match operator:
         case "+" | "max":

@@ -20,12 +20,15 @@ _SEPARATORS = tuple(map(re.compile, (r"\n", ";", r",\s(?:and\s)?|\sand\s", ",", 
 _NOTHING = re.compile(
     r"(?:there (?:is|are) )?(?:none|nothing|no \w+(?: \w+)?|(?:the )?empty(?: set)?|∅|\{\s*\}|emptyset)\.?", re.I
 )
+_DENIED_LINE = re.compile(r"^(?:.{0,30}\b(?:is|are) )?not\b(?= +[^a-z])", re.MULTILINE)
 _ONLY_JOINING = re.compile(r"\s*(?:,|=|&|,? ?and)?\s*")
 _LEAD_IN = re.compile(
-    r"(?:[\s:=|∈-](?<!-)|- |->|\b(?:is|are|has|have|of|in|an?|both|the|with|shape|size|dimensions?|vector|matrix)\b|\)(?=\s*[:=]))*"
+    r"(?:\.shape|[\s:=|∈-](?<!-)|- |->"
+    r"|\b(?:is|are|has|have|of|in|an?|both|the|with|shape|size|dimensions?|vector|matrix)\b|\)(?=\s*[:=]))*"
 )
 _LEAD_OUT = re.compile(r"(?:[\s,;|]|\.(?!\d)|\band$)+$")
 _SIZE = r"\d+(?:[,. ]\d{3}(?!\d))*"
+_ROWS_AND_COLUMNS = re.compile(rf"\D*({_SIZE} (?:rows?|columns?)\D{{1,8}}{_SIZE} (?:rows?|columns?))\D*")
 _SHAPE_JOINTS = re.compile(r"(?i)\b(?:by|times|and|rows?|columns?|cols?|matrix|vector)\b|[x*|;,()\[\]{}<>\s]|R\^?")
 
 
@@ -41,7 +44,7 @@ def without_enumerators(text: str) -> str:
 
 
 def refuse_hedges(text: str) -> None:
-    if hedge := wording.HEDGE.search(text):
+    if hedge := wording.HEDGE.search(text) or _DENIED_LINE.search(text):
         raise UnreadableError(f"it is hedged with {excerpt(hedge[0])}")
 
 
@@ -124,6 +127,8 @@ class Names:
         unplaced = bool(re.search(r"\d", before))
         if unplaced and found and not re.search(r"\d", text[found[-1].end() :]):
             raise UnreadableError("each name must come before its value")
+        if re.search(r"(?i)\bcol\w*\W+rows?\b", before):
+            raise UnreadableError("a shape is rows first, then columns")
         return {name: _one_of(texts) for name, texts in values.items()}, unplaced
 
     @staticmethod
@@ -132,7 +137,7 @@ class Names:
         before, after = text[max(0, match.start() - 3) : match.start()], text[match.end() : match.end() + 3]
         if re.match(r" *[:=]", after):
             return False
-        times = match[0] in "xX" and re.search(r"[\ds] ?$", before) and re.match(r" ?\d", after)
+        times = match[0] in "xX" and re.search(r"(?:\d|ws|\b[A-Z]\|?) ?$", before) and re.match(r" ?[\d|A-Z]", after)
         return bool(times or re.search(r"[\w)] ?[+*/] $", text[max(0, match.start() - 4) : match.start()]))
 
 
@@ -157,6 +162,12 @@ def _one_of(texts: Iterable[str]) -> str:
 def read_shape(text: str, rank: int) -> tuple[int, ...]:
     """16361 x 3, (16361, 3), R^{16361 x 3}, 3 columns and 16,361 rows."""
     text = re.sub(r"\([^\d()]*\)", "", text).strip(" .\n")
+    if (
+        (spelt := _ROWS_AND_COLUMNS.fullmatch(text))
+        and not wording.HEDGE.search(text)
+        and not wording.NEGATION.search(text)
+    ):
+        text = spelt[1]
     sizes = re.findall(_SIZE, text)
     if len(sizes) < rank:
         sizes = re.findall(r"\d+", text) if re.fullmatch(r"\W*\d+[, ]\d{3}\W*", text) and text[0] in _PAIRS else sizes

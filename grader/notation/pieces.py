@@ -50,6 +50,7 @@ _ROLES = {
     **dict.fromkeys(BRACKETS.values(), Role.CLOSING),
     **dict.fromkeys(["=", "≈", "~"], Role.EQUALS),
     **dict.fromkeys([",", ";", ".", ":", "\n", "—", "->", "=>", '"', "'", "&"], Role.BREAK),
+    "?": Role.BREAK,
     "%": Role.OPERAND,
 }
 _CONTINUED_LINE = re.compile(r"(?<=[-+*/=≈(]) *\n\s*|\s*\n\s*(?=[=≈/)]|[+*] ?[\d.(])")
@@ -70,7 +71,7 @@ def pieces(text: str, style: Style, choices: set[str]) -> list[Piece]:
 def split_products(tokens: list[str], variables: frozenset[str]) -> list[str]:
     """nlogn and nK as the products that they are, where the item has those variables."""
     part = re.compile("|".join(["log", "ln", "sqrt", *map(re.escape, sorted(variables, key=len, reverse=True))]))
-    split = []
+    split: list[str] = []
     for token in tokens:
         parts = part.findall(token) if len(token) > 1 else []
         split += parts if "".join(parts) == token else [token]

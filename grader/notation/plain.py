@@ -26,8 +26,8 @@ _SYMBOLS = str.maketrans(
         "⌈": " ceil(",
         "⌋": ")",
         "⌉": ")",
-        "⟨": "<",
-        "⟩": ">",
+        **dict.fromkeys("⟨‹〈", "<"),
+        **dict.fromkeys("⟩›〉", ">"),
         "∴": " so ",
     }
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from grader.errors import UnreadableError, excerpt
+from grader.notation.grids import cells_of, is_rule
 from grader.notation.lists import without_enumerators
 
 # Pairs of head and dependent, as written: they need not make a tree.
@@ -23,6 +24,9 @@ _ARC = re.compile(
 )
 _HEADS = re.compile(r"(?:[(\[<{] *)?(?<!\d)(?:-1|\d{1,3})(?:(?: *, *| +)\d{1,3}(?!\d))*(?: *[)\]>}])?")
 _TITLE = re.compile(r"^[^\n:>(]*:(?! *\d+ *(?:,|$))|^ *(?:tree|t) ?\d\b *[=.)]?|^ *\w+ ?= ?(?=[\d(\[{])", re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"(?i)(?:\W|\d|\b(?:the|and|tree|heads|arcs|first|second|third|other|one|next|another|is|[a-z])(?![a-z]))*"
+)
 _REMARK = re.compile(
     r"\((?:[^()]* )?(?:cross\w*|because|since|here|as|the)\b[^()]*\)|[,.;]? *\b(?:because|since|where)\b.*"
 )
@@ -38,11 +42,21 @@ def read_trees(text: str, length: int, words: Sequence[str] = ()) -> list[Arcs]:
     trees: list[Arcs] = []
     block: list[list[tuple[int, int]]] = []
     for line in [*lines, ""]:
-        body = _REMARK.sub("", without_enumerators(line))
-        body = _TITLE.sub("", body, count=1)
+        body = without_enumerators(line)
+        title = _TITLE.match(body)
+        # 'Projective:' after some trees may introduce counterexamples, and not more of the answer.
+        if title and (trees or block) and not _NUMBERING.fullmatch(title[0]):
+            raise UnreadableError(f"it is not clear whether what follows {excerpt(title[0])} is part of the answer")
+        body = body[title.end() if title else 0 :]
+        if (remark := _REMARK.search(body)) and re.search(r"\d", body[: remark.start()]):
+            body = _REMARK.sub("", body)
+        if body.count("|") > 2:
+            body = "" if is_rule(body) else " ".join(cells_of(body)[1:])
+            body = "" if body.split() == [str(word) for word in range(1, length + 1)] else body
         if block and (not body.strip() or re.match(r"(?i) *(?:tree|t) ?\d", line)):
             trees += _grouped(block, length)
             block = []
+        body = re.sub(r"(?<![\w-])(\d+)-(\d+)\b", r"\1->\2", body) if re.search(r"\b0-\d", body) else body
         body = _FAN.sub(lambda fan: ", ".join(f"{fan[1]}->{each}" for each in re.findall(_NODE, fan[2])), body)
         if heads := _head_lists(body, length):
             trees += heads

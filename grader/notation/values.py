@@ -116,9 +116,9 @@ def _read_among_words(text: str, style: Style, choices: set[str]) -> Reading:
     clauses = _clauses(pieces(text, style, choices))
     valued = [clause for clause in clauses if clause.links]
     # In 'for n words, 2n - 1 moves', the first n is only mentioned.
-    mentions = [clause for clause in valued if _is_mention(clause, style)]
-    if len(mentions) < len(valued) or any(len(clause.words) > 2 for clause in mentions):
-        valued = [clause for clause in valued if not _is_mention(clause, style)]
+    claims = [clause for clause in valued if not _is_mention(clause, style)]
+    if not any(clause.rival for clause in clauses) and (claims or any(len(clause.words) > 2 for clause in valued)):
+        valued = claims
     if not valued:
         if in_figures := wording.value_in_words(text, style.variables):
             return _read_among_words(in_figures, style, choices)
@@ -142,14 +142,8 @@ def _read_among_words(text: str, style: Style, choices: set[str]) -> Reading:
 
 
 def _is_mention(clause: _Clause, style: Style) -> bool:
-    (first, *rest) = clause.links
-    return (
-        not rest
-        and isinstance(first, Name)
-        and first.name in style.variables
-        and not clause.labelled
-        and not clause.rival
-    )
+    first, *rest = clause.links
+    return not rest and isinstance(first, Name) and first.name in style.variables and not clause.labelled
 
 
 def _clauses(found: list[Piece]) -> list[_Clause]:
@@ -194,6 +188,10 @@ def _doubt(text: str, clauses: list[_Clause], claim: _Clause) -> str | None:
         words = " ".join(clause.words)
         if clause.rival and not clause.links and (clause.words or clause is clauses[-1]) and not clause.supporting:
             return "it is hedged with “or”"
+        if (clause is claim or (not clause.links and len(clause.words) < 4)) and (
+            hedge := wording.NEARBY_HEDGE.search(words)
+        ):
+            return f"it is hedged with {excerpt(hedge[0].replace('#', '…'))}"
         if clause is claim and (negation := wording.NEGATION.search(re.sub(r"</?\w+>", "", words))):
             return f"it is negated or compared, with {excerpt(negation[0].replace('#', ''))}"
         bears_on_claim = clause is claim or (

@@ -40,26 +40,43 @@ _REWRITES = (
 )
 _BASE = _words(r"(?:\blog(?:arithm)?s? +(?:to |in |with )?(?:the )?)?\bbase[ -](2|10|e)\b(?![.,]\d)|\b(natural) log\w*")
 _INDEX_RANGE = re.compile(r"\b[ijkt] ?= ?[01],? ?(?:\.\.+|to),? ?\w+")
+_CITATION = _words(
+    r"\b(?:lecture|slide|page|chapter|section|equation|figure|question|lab|step)s? \d+[a-z]?(?:\.\d+)*\b(?! ?[-+*/^=%])"
+)
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
 
 HEDGE = _words(
-    r"\?|±|\+/?-|\b(?:maybe|perhaps|possibl[ye]|probably|either|guess\w*|unsure|uncertain|might|could|alternative\w*"
-    r"|otherwise|unless|but|wrong|incorrect|mistake\w*|false(?! pos| neg)|ignore|disregard|scratch|oops|sorry|wait"
-    r"|actually|instead|dunno|idk|doubt\w*|kanske|eller|oder|vielleicht"
-    r"|(?:not|n't) (?:really|sure|certain|right|correct|quite|true|know|think|it|the answer))\b|n't (?:know|think)"
-    r"|[,.;-] *(?:no|not|nope)\W*$"
+    r"\?|±|\+/?-|\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|wrong|incorrect|mistaken?|disregard"
+    r"|scratch that|oops|dunno|idk|doubt\w*|kanske|vielleicht)\b"
+    r"|(?:\bnot|n't) (?:really|sure|certain|right|correct|quite|true|know|think|it|the answer)\b"
+    r"|[,.;-] *(?:no|not|nope|false)\W*$"
 )
+# These hedge a value in their own clause, and are plain English elsewhere.
+NEARBY_HEDGE = _words(r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #")
 COMPARISON = _words(
     r"\b(?:at (?:least|most|best|worst)|than|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
     r"|twice|thrice|half|halved|doubled?|tripled?|inverse|reciprocal|complement|opposite|negat(?:ed|ion)|factorial"
     r"|squared|cubed|plus|minus|divided|multiplied|hundreds?|thousands?|millions?|billions?|dozens?|tenths?"
     r"|hundredths?|thousandths?|thirds|quarters?|fifths|per ?mille)\b"
-    r"|\b(?:above|below|over|under|between|beyond|within|up to|exceed\w*|except|besides|before|after|off by|(?:far|apart) from"
-    r"|differ\w* from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor|sin|cos|tan) of|sin|cos|tan) #"
+    r"|\b(?:above|below|over|under|between|beyond|within|up to|exceed\w*|except|besides|before|after|off by"
+    r"|(?:far|apart|differ\w*) from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor) of|sin|cos|tan) #"
     r"|# (?:more|less|fewer|higher|lower|above|below|per|to the|times \w+)\b"
 )
 NEGATION = _words(r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|!=")
-CONCLUSIONS = {"so", "thus", "hence", "therefore", "finally", "giving", "gives", "yields", "->", "=>"}
+CONCLUSIONS = {
+    "so",
+    "thus",
+    "hence",
+    "therefore",
+    "finally",
+    "giving",
+    "gives",
+    "makes",
+    "yields",
+    "altogether",
+    "->",
+    "=>",
+}
 JUSTIFICATIONS = {"because", "since", "where", "as"}
 ANSWER_LABEL = _words(r"\b(?:answer|ans|result|final|svar)\b")
 CHOICE_LABEL = _words(r"\b(?:min|max|minimum|maximum|best|lowest|highest|smallest|largest|least|cheapest)\b")
@@ -70,7 +87,7 @@ def spell_as_symbols(text: str) -> str:
     if _SPELLED_OUT.search(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    return _MIXED_NUMBER.sub(r"(\1+\2/\3)", _INDEX_RANGE.sub("each", text))
+    return _MIXED_NUMBER.sub(r"(\1+\2/\3)", _INDEX_RANGE.sub("each", _CITATION.sub("there", text)))
 
 
 def stated_base(text: str) -> tuple[str, str | None]:

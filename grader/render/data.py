@@ -10,7 +10,7 @@ from typing import Any
 from grader.exam import Exam, Item
 from grader.marking import LONGEST_ANSWER, Mark
 from grader.policy import Result, shown
-from grader.render.text import prompt_text, step_text, value_text
+from grader.render.text import prompt_text, steps_text, value_text
 
 
 def student_object(result: Result, reveal: bool) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def _key_object(item: Item) -> dict[str, Any]:
         "answer": item.keys[0].model_answer() if item.keys else None,
         "value": value_text(solution.value) if solution else None,
         "also_accepted": item.other_answers,
-        "steps": [step_text(step) for step in solution.steps] if solution else [],
+        "steps": steps_text(solution) if solution else [],
         "conventions": list(solution.conventions) if solution else [],
         "mistakes": [
             {"name": each.name, "value": value_text(each.value), "feedback": each.feedback}

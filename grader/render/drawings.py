@@ -35,7 +35,7 @@ def draw_tree(tree: DependencyTree, wrong_words: frozenset[int] = frozenset()) -
     words, edge = [], 0.0
     for position in range(len(tree.heads) + 1):
         text = tree.word(position) if tree.words else str(position)
-        width = len(text) * LETTER_WIDTH + WORD_GAP
+        width = max(len(text), 3) * LETTER_WIDTH + WORD_GAP
         words.append(Word(text, edge + width / 2))
         edge += width
     arcs = sorted((arc for arc in tree.arcs if 0 <= arc[0] < len(words)), key=lambda arc: abs(arc[0] - arc[1]))

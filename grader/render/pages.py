@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -70,7 +70,7 @@ class StudentPages:
     def __init__(self, exam: Exam, reveal: bool) -> None:
         self.exam, self.reveal = exam, reveal
         self.template = _environment().get_template("student.html")
-        self.macros: Any = _environment().get_template("blocks.html").module
+        self.macros = cast(Any, _environment().get_template("blocks.html").module)
         self.outline = [
             (member, min(depth + 2, 5), self.macros.prompt(member.prompt), self._solution(member))
             for member, depth in exam.body.walk()

@@ -11,8 +11,8 @@ from grader.exam import Exam, Grid, Item, Part, Prompt
 from grader.marking import Mark, mark_answer
 from grader.policy import Result, shown
 from reference.dependencies import DependencyTree
-from reference.exact import Irrational, rounded, show
-from reference.solution import Formula, Step, Tags
+from reference.exact import Irrational, equation, is_decimal, rounded, show
+from reference.solution import Formula, Solution, Step, Tags
 
 WIDTH = 100
 
@@ -35,18 +35,18 @@ def value_text(value: object) -> str | None:
     return str(value) if isinstance(value, str | DependencyTree) else None
 
 
-def step_equation(step: Step) -> str:
-    """The step's working, its value, and a decimal where the value is not one."""
+def step_equation(step: Step, key: object) -> str:
+    """The step's working and value, with a decimal for the eye. The key has its own, with all the digits it needs."""
     if step.value is None:
         return step.working
-    exact = show(step.value)
-    forms = dict.fromkeys(filter(None, [step.working, exact if len(exact) < 200 else ""]))
-    is_decimal = isinstance(step.value, float) or re.fullmatch(r"[-\d.e]+", exact)
-    return " = ".join(forms) + ("" if is_decimal or isinstance(step.value, float) else f" ≈ {rounded(step.value)}")
+    exact = equation(step.working, step.value)
+    if isinstance(step.value, float) or is_decimal(step.value) or (exact and step.value == key):
+        return exact
+    return f"{exact} ≈ {rounded(step.value)}".removeprefix(" ≈ ")
 
 
-def step_text(step: Step) -> str:
-    return f"{step.text}: {equation}" if (equation := step_equation(step)) else step.text
+def steps_text(solution: Solution[object]) -> list[str]:
+    return [": ".join(filter(None, [step.text, step_equation(step, solution.value)])) for step in solution.steps]
 
 
 def prompt_text(prompt: Prompt) -> str:
@@ -155,7 +155,7 @@ def _solution_lines(item: Item) -> Iterator[str]:
     if item.solution:
         yield _labelled("Answer", item.keys[0].model_answer())
         yield from (_labelled("Also accepted", answer) for answer in item.other_answers)
-        yield from (f"  {number}. {step_text(step)}" for number, step in enumerate(item.solution.steps, 1))
+        yield from (f"  {number}. {step}" for number, step in enumerate(steps_text(item.solution), 1))
         if item.solution.conventions:
             yield f"Conventions: {' '.join(item.solution.conventions)}"
     if item.model_answer:

@@ -92,7 +92,7 @@ class _Builder:
         prompt = filled(spec.prompt, scope.look_up, (*place, "prompt"))
         part = Part(spec.title or spec.id, prompt, [each for each in built if each], lists == ["options"])
         if len(self.faults) == before and spec.points not in (None, part.points):
-            message = f"the items here add up to {show(part.points)} points, not {show(spec.points or 0)}. Correct one of them."
+            message = f"the items here add up to {show(part.points)} points. Correct them, or this total."
             raise Fault((*place, "points"), message)
         return part
 

@@ -30,11 +30,10 @@ class Scope:
         rules = self.rules
         if spec.marking:
             changes = arguments_for(Rules, spec.marking, (*place, "marking"))
-            merged = {
-                name: {**getattr(rules, name), **changes[name]} for name in ("doubts", "variables") if name in changes
-            }
+            for name in changes.keys() & {"doubts", "variables"}:
+                changes[name] = {**getattr(rules, name), **changes[name]}
             try:
-                rules = replace(rules, **changes | merged)
+                rules = replace(rules, **changes)
             except ValueError as error:
                 raise Fault((*place, "marking"), f"{error}.") from None
         return Scope({**self.data, **data}, rules, self.unused)

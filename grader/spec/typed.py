@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NotRequired, Union, cast, get_args, get_origin
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, PlainValidator, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, TypeAdapter, ValidationError, with_config
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
@@ -38,7 +38,7 @@ _EXPECTED = {
 _ESCAPED_BY_ACCIDENT = re.compile(r"[\a\b\f\v\r\x1b]|\t(?:ext|imes|heta|o\b|frac|ilde|au)")
 
 
-class Fault(Exception):  # noqa: N818
+class Fault(Exception):
     """Things that are wrong at places in an exam file."""
 
     def __init__(self, place: Place, message: str, *more: tuple[Place, str]) -> None:
@@ -69,9 +69,7 @@ def _fields(function: Callable[..., Any]) -> Any:
         name: _readable(each.annotation) if each.default is each.empty else NotRequired[_readable(each.annotation)]
         for name, each in parameters_of(function).items()
     }
-    typed_dict: Any = TypedDict(function.__name__, fields)  # type: ignore[operator]
-    typed_dict.__pydantic_config__ = ConfigDict(extra="forbid")
-    return typed_dict
+    return with_config(extra="forbid")(cast(Any, TypedDict)(function.__name__, fields))
 
 
 def _readable(annotation: Any) -> Any:

@@ -1,0 +1,110 @@
+"""Gathers what a student wrote into one text for each cell, the back-pointers and the lines around the chart."""
+
+import re
+from dataclasses import dataclass
+
+from grader.kinds.chart_cells import CellMarker
+from grader.notation.chart_entries import Placement
+from grader.notation.charts import ChartReader
+from reference.chart import Cell
+from reference.exact import show
+
+MOST_PLACEMENTS_TRIED = 4
+
+_FIGURE = re.compile(r"(?<![\w.])\.?\d")
+_STATES_RESULT = re.compile(r"(?i)\b(?:distance|result|answer|total|probability|score)\b[^\d.;]*\.?\d|^\W*[\d.]+\W*$")
+_NAMES_PATH = re.compile(r"(?i)\b(?:path|sequence)\b")
+
+
+@dataclass
+class ChartAnswer:
+    """`results` are the lines that state the chart's result, `paths` those about its best path.
+
+    `unplaced` are the other lines with figures in them: cells that seem to be missing may be there.
+    """
+
+    texts: dict[Cell, str]
+    pointers: dict[Cell, int]
+    results: list[str]
+    paths: list[str]
+    unplaced: list[str]
+
+
+class AnswerGatherer:
+    def __init__(self, marker: CellMarker) -> None:
+        self.marker, self.chart = marker, marker.chart
+        self.reader = ChartReader(self.chart.rows, self.chart.columns, pointers=bool(self.chart.path_columns))
+        self.tags = {label.lower() for label in self.chart.path_labels}
+
+    def gather(self, text: str) -> ChartAnswer:
+        reading = self.reader.read(text)
+        placed = reading.cells + [pair for table in reading.tables for pair in self._likeliest(table)]
+        written: dict[Cell, dict[str, None]] = {}
+        for cell, entry in placed:
+            if entry.text:
+                written.setdefault(cell, {})[entry.text] = None
+        paths = [line for line in reading.remarks if self._names_path(line)]
+        figured = [line for line in reading.remarks if _FIGURE.search(line)]
+        results = [line for line in figured if _STATES_RESULT.search(line)]
+        results = results or [line for line in figured if self._gives_result(line)]
+        answer = ChartAnswer(
+            # A cell that is given twice must say the same both times.
+            texts={cell: " or ".join(each) for cell, each in written.items()},
+            pointers={cell: entry.pointer for cell, entry in placed if entry.pointer is not None},
+            results=list(dict.fromkeys(results)),
+            paths=paths,
+            unplaced=[line for line in figured if line not in results and line not in paths],
+        )
+        if self.chart.goal and (0, self.chart.goal[1]) not in self.chart.terms:
+            self._find_end_cell(answer, self.chart.goal)
+        return answer
+
+    def _likeliest(self, placements: list[Placement]) -> Placement:
+        """The way of laying a table on the chart that makes most cells right, or rightly worked."""
+        largest = max(map(len, placements))
+        whole = [each for each in placements if len(each) == largest]
+        agreeing = sorted(((self._agreement(each), each) for each in whole), key=lambda pair: -pair[0])
+        most, best = agreeing[0]
+        if most == len(self.marker.graded):
+            return best
+        return max((each for _, each in agreeing[:MOST_PLACEMENTS_TRIED]), key=self._earning)
+
+    def _agreement(self, placement: Placement) -> int:
+        texts = ((cell, entry.text) for cell, entry in placement if entry.text and cell in self.marker.graded)
+        return sum(self.marker.against_key(cell, text).verdict.status == "correct" for cell, text in texts)
+
+    def _earning(self, placement: Placement) -> int:
+        states = self.marker.mark({cell: entry.text for cell, entry in placement if entry.text}).states
+        return sum(state in ("right", "carried") for state in states.values())
+
+    def _gives_result(self, line: str) -> bool:
+        return self.marker.judge(self.chart.result, line).verdict.status == "correct"
+
+    def _names_path(self, line: str) -> bool:
+        words = re.findall(r"[^\s,;:()\[\]{}<>|/=_.*]+", line.lower().replace("->", " "))
+        tags = sum(part in self.tags for word in words for part in ([word] if word in self.tags else word.split("-")))
+        return bool(self.tags) and tags >= (1 if _NAMES_PATH.search(line) else len(self.chart.path_columns))
+
+    def _find_end_cell(self, answer: ChartAnswer, goal: Cell) -> None:
+        """The end column may have one value for each state, to choose from. Or a sentence gives the end's value."""
+        beside = {
+            cell: self.marker.judge(self.chart.result, text).value
+            for cell, text in answer.texts.items()
+            if cell[1] == goal[1]
+        }
+        values = {
+            cell: value
+            for cell, value in beside.items()
+            if cell != goal and value is not None and not self.marker.is_blank(value)
+        }
+        texts = {cell: answer.texts.pop(cell) for cell in values}
+        if goal in answer.texts:
+            return
+        if values:
+            end = self.chart.semiring.chosen(list(values.values()))
+            cell = next((cell for cell in values if values[cell] == end), None)
+            answer.texts[goal] = texts[cell] if cell else show(end)
+            if cell and (pointer := answer.pointers.pop(cell, cell[0])):
+                answer.pointers.setdefault(goal, pointer)
+        elif answer.texts and len(stated := answer.results or list(filter(_FIGURE.search, answer.paths))) == 1:
+            answer.texts[goal] = stated[0]
