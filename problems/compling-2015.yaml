@@ -43,7 +43,7 @@ options:
           - id: "1"
             points: 25
             prompt: |
-              What is the joint probability $P(\vec{w}, \vec{t})$ of the sentence “{{ words }}” and the tags {{ tags }}?
+              What is the joint probability $P(w, t)$ of the sentence “{{ words }}” and the tags {{ tags }}?
               Give the general equation, then the numbers that go into it, then the result.
             solver: hmm_path
             given: {tags: CD NN NN}

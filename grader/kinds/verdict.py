@@ -62,7 +62,7 @@ class Verdict(NamedTuple):
         text = _PLAIN_CAUSES.get(self.cause, _HEADLINES[self.status]).format(self.note)
         detail = _TELLING_CAUSES.get(self.cause, "")
         if self.cause == "fits-mistake" and self.known_mistake:
-            detail += f" The mistake would be: {self.known_mistake.feedback or self.known_mistake.name}"
+            detail += f" (The key lists that mistake as “{self.known_mistake.name}”.)"
         mistake = self.known_mistake if self.mistake else None
         if about and self.cause not in _PLAIN_CAUSES and self.status in _ABOUT_A_PART:
             text = f"{about} {_ABOUT_A_PART[self.status]}."

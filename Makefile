@@ -1,0 +1,36 @@
+VENV ?= .venv
+PYTHON ?= $(firstword $(foreach each,python3 python python3.13 python3.12 python3.11,\
+	$(shell $(each) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $(each))))
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint benchmark
+
+demo: $(VENV)/.run
+	$(BIN)/grader grade compling-2015 submissions/samples/compling-2015
+	$(BIN)/grader grade liu-2019 submissions/samples/liu-2019
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict grader reference
+	$(BIN)/lint-imports --no-cache
+
+benchmark: $(VENV)/.peers
+	$(BIN)/python benchmarks/compare.py
+	$(BIN)/python benchmarks/grading.py
+
+$(BIN)/python:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Name it with PYTHON=..."; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.dev $(VENV)/.peers: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[$*]"
+	@touch $@ $(VENV)/.run

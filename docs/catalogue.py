@@ -1,0 +1,41 @@
+"""Writes solvers.md from the solvers' signatures and docstrings."""
+
+import inspect
+from itertools import groupby
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+from reference.catalogue import solvers
+
+INTRODUCTION = """# Solvers
+
+Name one under `solver`, and give its parameters under `given` or as [shared data](exams.md#data). Parameters in bold
+are required; of several choices, the default comes first. `docs/catalogue.py` writes this page from the code.
+"""
+
+
+def described(parameter):
+    literals = [each for each in (parameter.annotation, *get_args(parameter.annotation)) if get_origin(each) is Literal]
+    default = parameter.default
+    if default is parameter.empty:
+        return f"**`{parameter.name}`**"
+    if literals:
+        choices = ["unset"] * (default is None) + sorted(get_args(literals[0]), key=lambda choice: choice != default)
+        return f"`{parameter.name}` ({', '.join(choices)})"
+    shown = " ".join(f"`{each}`" for each in default) if isinstance(default, tuple) else str(default).lower()
+    return f"`{parameter.name}`" + ("" if default in (None, ()) else f" ({shown})")
+
+
+def catalogue():
+    blocks = [INTRODUCTION]
+    by_topic = sorted(solvers().values(), key=lambda each: (each.__module__, each.__code__.co_firstlineno))
+    for topic, members in groupby(by_topic, inspect.getmodule):
+        blocks.append(f"## {inspect.getdoc(topic).splitlines()[0].partition(':')[0].removesuffix('.')}\n")
+        for solver in members:
+            parameters = ", ".join(map(described, inspect.signature(solver).parameters.values()))
+            blocks.append(f"### `{solver.__name__}`\n\n{inspect.getdoc(solver)}\n\nParameters: {parameters}.\n")
+    return "\n".join(blocks)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("solvers.md").write_text(catalogue(), encoding="utf-8")
