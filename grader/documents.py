@@ -14,6 +14,7 @@ MOST_VALUES = 500_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # A table's header, lined up over its columns, is indented more than its rows. YAML allows no such first line.
 _TABLE_HEADER = re.compile(r"^(([ -]*)[\w-]+: \|\n)(?= +\S.*\n( +)[^\s#])\3 +", re.MULTILINE)
+_PASTED_SPACE = re.compile(r"^[ \xa0-]+|:\xa0", re.MULTILINE)
 _FIXES = {
     "mapping values are not allowed": "If a text holds ': ', put it in single quotes, or on the lines after '|'.",
     "escape": "Inside double quotes a backslash starts an escape. Use single quotes around LaTeX.",
@@ -51,7 +52,7 @@ class Document:
 def read_document(text: str) -> Document:
     """`typed` keeps each top-level value as text, even one that YAML would take for a list or a mapping."""
     try:
-        return _Reader(_TABLE_HEADER.sub(_outdented, text)).read()
+        return _Reader(_TABLE_HEADER.sub(_outdented, _PASTED_SPACE.sub(_spaces, unfenced(text)))).read()
     except yaml.MarkedYAMLError as error:
         problem = error.problem or "this is not YAML"
         unclosed = (
@@ -65,6 +66,15 @@ def read_document(text: str) -> Document:
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise DocumentError(line, "there is a control character here. Remove it.") from None
+
+
+def unfenced(text: str) -> str:
+    """Without the Markdown fence that a file was pasted with. Its lines keep their numbers."""
+    return text[text.index("\n") : text.rindex("```")] if re.match(r"```\w*\n.*\n```\s*\Z", text, re.DOTALL) else text
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return match[0].replace("\xa0", " ")
 
 
 def _outdented(header: re.Match[str]) -> str:

@@ -48,8 +48,12 @@ class Item:
     model_answer: str = ""
 
     @cached_property
+    def rubric_points(self) -> Fraction:
+        return sum((line.points for line in self.rubric), Fraction(0))
+
+    @cached_property
     def automatic_points(self) -> Fraction:
-        return self.points - sum(line.points for line in self.rubric)
+        return self.points - self.rubric_points
 
     @cached_property
     def other_answers(self) -> list[str]:

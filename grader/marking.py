@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.errors import UnreadableError
 from grader.exam import Item
-from grader.kinds.judgement import WHOLE, Figure, Judgement, Key, Outcome, Reason
+from grader.kinds.judgement import WHOLE, Figure, Judgement, Key, Outcome, Reason, total
 from grader.kinds.rules import Status
 
 LONGEST_ANSWER = 100_000
@@ -89,7 +89,7 @@ def mark_answer(item: Item, text: str, doubt: str | None = None) -> Mark:
     by_hand = []
     if item.rubric:
         what = "The explanation" if item.keys else "This answer"
-        points = item.points - item.automatic_points
+        points = item.rubric_points
         by_hand = [Reason("pending", points, f"{what} is not checked automatically: a person marks it.", routine=True)]
     if not item.keys:
         return Mark(item, text, by_hand)
@@ -114,7 +114,7 @@ def _judged(key: Key, text: str, item: Item) -> Judgement:
             [Reason(outcome, WHOLE, f"This could not be read: {error}. How to write it: {key.notation()}")]
         )
     shares = [reason.share for reason in judgement.reasons]
-    if sum(shares) != 1 or min(shares) < 0:
+    if total(shares) != 1 or min(shares) < 0:
         raise ValueError("the checker's reasons do not account for the points")
     return judgement
 

@@ -1,6 +1,6 @@
 """From marks to totals: parts add up, and of several options the best one counts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grader.exam import Exam, Item, Part
 from grader.intake.submission import Submission
+from grader.kinds.judgement import total
 from grader.marking import Mark, mark_answer
 
 REMEMBERED_ANSWERS = 50_000
@@ -62,12 +63,12 @@ class Marker:
         totals: dict[Part, Total] = {}
         set_aside: set[str] = set()
 
-        def total(member: Part | Item) -> Total:
+        def add_up(member: Part | Item) -> Total:
             if isinstance(member, Item):
                 return Total(marks[member.id].points, marks[member.id].pending)
-            within = [total(each) for each in member.members]
+            within = [add_up(each) for each in member.members]
             if not member.choose_one:
-                totals[member] = Total(_sum(each.points for each in within), _sum(each.pending for each in within))
+                totals[member] = Total(*map(total, zip(*within, strict=True)))
                 return totals[member]
             begun = [any(marks[item].status != "blank" for item in _items(option)) for option in member.members]
             chosen = max(range(len(within)), key=lambda at: (*within[at], begun[at]))
@@ -78,16 +79,12 @@ class Marker:
             totals[member] = Total(earned, max(reachable) - earned)
             return totals[member]
 
-        total(self.exam.body)
+        add_up(self.exam.body)
         return Result(self.exam, submission, marks, totals, frozenset(set_aside))
 
 
 def _items(member: Part | Item) -> list[str]:
     return [member.id] if isinstance(member, Item) else [each.id for each, _ in member.walk() if isinstance(each, Item)]
-
-
-def _sum(points: Iterable[Fraction]) -> Fraction:
-    return sum(filter(None, points), Fraction(0))
 
 
 def shown(points: Fraction) -> int | float:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.documents import DocumentError, read_document
+from grader.documents import DocumentError, read_document, unfenced
 from grader.errors import UsageError
 from grader.exam import Exam
 from grader.files import FileError, read_text
@@ -106,7 +106,7 @@ class _Pairs(list[tuple[str, object]]):
 
 
 def _json_answers(text: str) -> list[tuple[str, object]]:
-    value = json.loads(text, object_pairs_hook=_Pairs, parse_int=str, parse_float=str, parse_constant=str)
+    value = json.loads(unfenced(text), object_pairs_hook=_Pairs, parse_int=str, parse_float=str, parse_constant=str)
     if not isinstance(value, _Pairs):
         raise FileError("it is not a mapping from item ids to answers")
     return [(heading, _as_text(answer)) for heading, answer in value]

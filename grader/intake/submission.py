@@ -1,12 +1,15 @@
 """One student's work, sorted under the exam's items with nothing lost."""
 
 import difflib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.errors import excerpt
 from grader.exam import Exam, Item, Part
+
+_ABOUT_THE_STUDENT = re.compile(r"(?i)(?:student|name|id|e-?mail|exam|date|partner|group)s?(?:[ _](?:id|name)s?)?:?")
 
 
 class Section(NamedTuple):
@@ -43,7 +46,8 @@ def assemble(student: str, exam: Exam, sections: Sequence[Section], unread: Sequ
 
     unplaced = [section for section in sections if section.item is None and section.text]
     for at, section in enumerate(sections):
-        if section.item is None and section.text and (section.heading or not texts):
+        is_titled = bool(section.heading) and not _ABOUT_THE_STUDENT.fullmatch(section.heading)
+        if section.item is None and section.text and (is_titled or not texts):
             where = (
                 f"The heading {excerpt(section.heading)} names no item"
                 if section.heading

@@ -1,7 +1,7 @@
 """What marking an answer yields: reasons, each with its share of the points, and pictures of what was read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
@@ -70,7 +70,7 @@ class Judgement(NamedTuple):
     figures: Sequence[Figure] = ()
 
     def share(self, outcome: Outcome) -> Fraction:
-        return sum((reason.share for reason in self.reasons if reason.outcome == outcome), Fraction(0))
+        return total(reason.share for reason in self.reasons if reason.outcome == outcome)
 
 
 class Key(ABC):
@@ -94,6 +94,15 @@ class Key(ABC):
     def figures(self) -> Sequence[Figure]:
         """The right answer, drawn."""
         return ()
+
+
+def total(shares: Iterable[Fraction]) -> Fraction:
+    """The sum, reduced once at the end: a class has hundreds of thousands of these."""
+    above, below = 0, 1
+    for share in shares:
+        top, bottom = share.as_integer_ratio()
+        above, below = (above + top, below) if bottom == below else (above * bottom + top * below, below * bottom)
+    return Fraction(above, below)
 
 
 def diagnosed(reasons: Sequence[Reason], mistake: Mistake[object] | None) -> list[Reason]:

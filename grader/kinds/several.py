@@ -101,7 +101,7 @@ class SetKey(Key):
         self.wrong = [(mistake, [make(value) for value in mistake.value.members]) for mistake in solution.mistakes]
 
     def notation(self) -> str:
-        return "All that belong, in any order, one a line or separated by commas; or “none”. A wrong one cancels a right one."
+        return "All that belong, one a line or with commas; or “none”. A wrong one cancels a right one."
 
     def mark(self, text: str) -> Judgement:
         text = structured(text)

@@ -122,6 +122,9 @@ class ValueKey(SimpleKey):
 
     def _diagnose(self, node: Node) -> tuple[Mistake[object] | None, Fit]:
         """The known mistake that fits most closely."""
+        if not isinstance(node, Numeral) and not self.style.variables:
+            values = _values([node])
+            return next(((each, "exact") for each in self.solution.mistakes if each.value in values), (None, "no"))
         fits: dict[Fit, Mistake[object]] = {}
         for target, mistake in self.wrong:
             try:

@@ -16,13 +16,13 @@ TOKEN = re.compile(
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 LOGS: dict[str, Node | None] = {"log": None, "lg": None, "ln": Name("e"), "ld": Numeral(2), "lb": Numeral(2)}
 FUNCTIONS = {
-    **{name: name for name in ("sqrt", "exp", "max", "min", "abs", "floor", "ceil", "frac", "binom", *LOGS)},
+    **{name: name for name in ("sqrt", "exp", "max", "min", "abs", "floor", "ceil", "frac", "binom", "pow", *LOGS)},
     **dict.fromkeys(["o", "θ", "theta"], "O"),
 }
 CONSTANTS = {"e": "e", "pi": "pi", **dict.fromkeys(["inf", "infinity", "infinite", "infty", "oo"], "inf")}
 MAGNITUDES = {
     **dict.fromkeys(["thousand", "k", "K"], 3),
-    **dict.fromkeys(["million", "millions", "Million", "mn", "mio", "mil", "M", "m"], 6),
+    **dict.fromkeys(["million", "millions", "Million", "mn", "mio", "Mio", "mil", "M", "m"], 6),
     **dict.fromkeys(["billion", "billions", "Billion", "bn", "B"], 9),
     "trillion": 12,
     "hundred": 2,
@@ -100,8 +100,9 @@ class Parser:
 
     def _adjacent_factor(self) -> Node:
         """A factor with no sign before it, as in 2n or (a)(b). Two bare numbers are not a product."""
-        before, token = self.tokens[self.position - 1 : self.position + 1]
-        if token[0] in "0123456789." and before not in (")", "]", "}"):
+        before, token, after = self.tokens[self.position - 1 : self.position + 2]
+        raised = after == "^" and before in self.style.variables
+        if token[0] in "0123456789." and before not in (")", "]", "}") and not raised:
             raise self._unexpected()
         return self._factor()
 
@@ -131,7 +132,10 @@ class Parser:
             node = self._other_atom(token)
             self.depth -= 1
         token = self.tokens[self.position]
-        if token == "!":
+        if token == "%":
+            self.position += 1
+            node, token = Operation("*", (node, Operation("/", (Numeral(100),)))), self.tokens[self.position]
+        elif token == "!":
             self.position += 1
             node, token = Operation("!", (node,)), self.tokens[self.position]
         if token in ("^", "**"):
@@ -197,7 +201,8 @@ class Parser:
             self.position += 1
             power = self._factor()
         bracketed = self.tokens[self.position] in BRACKETS
-        argument = self._group() if bracketed else self._factor()
+        argument, *given_base = self._arguments("log", 1, 1 + (word == "log")) if bracketed else (self._factor(),)
+        base = given_base[0] if given_base else base
         # log 132/49 is the log of the fraction; ln 8/ln 2 is a ratio of logs.
         over_number = self.tokens[self.position] == "/" and self.tokens[self.position + 1][:1].isdecimal()
         if not bracketed and over_number and not self._loosely():
@@ -215,12 +220,14 @@ class Parser:
         if function == "sqrt" and opening == "[" and self.tokens[self.position + 2 : self.position + 4] == ["]", "{"]:
             exponent = Operation("*", (Numeral(1), Operation("/", (self._group(),))))
             return Operation("^", (self._group(), exponent))
-        if function in ("max", "min", "binom"):
-            return Operation(function, self._arguments(function))
+        if function in ("max", "min"):
+            return Operation(function, self._arguments(function, 2, len(self.tokens)))
+        if function in ("binom", "pow"):
+            return Operation("^" if function == "pow" else function, self._arguments(function, 2, 2))
         argument = self._factor() if function == "sqrt" and opening not in BRACKETS else self._group()
         return Operation("^", (Name("e"), argument)) if function == "exp" else Operation(function, (argument,))
 
-    def _arguments(self, function: str) -> tuple[Node, ...]:
+    def _arguments(self, function: str, fewest: int, most: int) -> tuple[Node, ...]:
         closing = BRACKETS.get(self.tokens[self.position])
         if not closing:
             raise self._unexpected()
@@ -229,15 +236,16 @@ class Parser:
             self.position += 1
             arguments.append(self._sum())
         self._closed(arguments[-1], closing)
-        if len(arguments) < 2 or (function == "binom" and len(arguments) > 2):
-            raise UnreadableError(f"{function} needs two values, separated by a comma")
+        if not fewest <= len(arguments) <= most:
+            raise UnreadableError(f"{function} cannot take {len(arguments)} value{'s' * (len(arguments) > 1)}")
         return tuple(arguments)
 
     def _group(self) -> Node:
-        """A bracket or a name, without the power that may follow it."""
+        """A bracket, a name or one digit, without the power that may follow it."""
+        token = self.tokens[self.position]
         self.position += 1
         self._descend()
-        node = self._other_atom(self.tokens[self.position - 1])
+        node = Numeral(int(token)) if len(token) == 1 and token.isdecimal() else self._other_atom(token)
         self.depth -= 1
         return node
 

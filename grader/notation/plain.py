@@ -5,7 +5,7 @@ import unicodedata
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣᴺ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₑᵢⱼₖₙₜ"
-_BUILT_FRACTION = re.compile(r"(\d+ ?)?(?:([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)|([¼-¾⅐-⅞]))")
+_BUILT_FRACTION = re.compile(r"((?<!\d)\d+ ?)?(?:([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)|([¼-¾⅐-⅞]))")
 _SCRIPT = re.compile(f"([{_SUPERSCRIPTS}]+)|([{_SUBSCRIPTS}]+)(?=(\\d?))")
 _SYMBOLS = str.maketrans(
     {
@@ -34,17 +34,17 @@ _SYMBOLS = str.maketrans(
 
 _COMMANDS = {
     **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "bigg", "Bigg"], ""),
-    **dict.fromkeys(["displaystyle", "boxed", "hline", "limits", "(", ")", "[", "]", "!"], ""),
+    **dict.fromkeys(["displaystyle", "boxed", "underline", "fbox", "hline", "limits", "(", ")", "[", "]", "!"], ""),
     **dict.fromkeys([",", ";", ":", " ", "quad", "qquad"], " "),
     **dict.fromkeys(["cdot", "times", "ast"], "*"),
-    **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac"], " frac"),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"], " frac"),
     **dict.fromkeys(["approx", "simeq", "sim"], "≈"),
     **dict.fromkeys(["to", "rightarrow", "Rightarrow", "longrightarrow", "implies"], "->"),
     **dict.fromkeys(["gets", "leftarrow"], "<-"),
     **dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|"),
     **dict.fromkeys(["ldots", "dots"], "..."),
-    **dict.fromkeys(["le", "leq", "lt", "langle"], "<"),
-    **dict.fromkeys(["ge", "geq", "gt", "rangle"], ">"),
+    **dict.fromkeys(["le", "leq", "leqslant", "lt", "langle"], "<"),
+    **dict.fromkeys(["ge", "geq", "geqslant", "gt", "rangle"], ">"),
     **dict.fromkeys(["ne", "neq"], "≠"),
     **dict.fromkeys(["epsilon", "varepsilon"], "ε"),
     **dict.fromkeys(["rfloor", "rceil"], ")"),
@@ -62,10 +62,14 @@ _LATEX_SHORTHANDS = (
     (re.compile(r"\\(?:begin\{(?:array|tabular)\}\{[^{}]*\}|(?:begin|end)\{\w+\*?\})"), "\n"),
     (re.compile(r"&\s*(?==|\\approx)"), ""),
     (re.compile(r"(\\[dt]?frac)\s*(\d)\s*(\d)"), r"\1{\2}{\3}"),
+    (re.compile(r"(?<=\d)[eE]\{([-+]?\d+)\}"), r"e\1"),
     (re.compile(r"\\(?:wide)?hat\s*(?:\{(\w)\}|(\w))"), r"\1\2hat"),
 )
 
 _MARKUP = re.compile(r"[\\$`{~]|\*\*|^[*_]")
+_TIE = re.compile(r"(?<=\d)~(?=\d{3}(?!\d))")
+_RECURRING = re.compile(r"(?<![\d.])(\d{0,20})\.(\d{0,20})\\(?:overline|bar|dot)\{(\d{1,20})\}(?![\d\\])")
+_RAISED_POINT = re.compile(r"(?<![\d.,])0·(?=\d{3})")
 _FENCE = re.compile(r"^ *(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _STRUCK = re.compile(r"~~[^~\n]+~~")
 _EMPHASIS = re.compile(r"(?<![\w)*_.])(\*\*|__|^\*|^_)(?=[^\s*_])([^\n]{1,200}?)(?<=[^\s*_])\1(?![\w(*]|\.\d)")
@@ -76,6 +80,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = _plain_unicode(text)
     if _MARKUP.search(text):
+        text = _TIE.sub(" ", _RECURRING.sub(_recurring, text))
         text = _STRUCK.sub("", _FENCE.sub("", text)).replace("`", "").replace("{,}", ",")
         text = _DOLLAR_MATH.sub(r"\1", _EMPHASIS.sub(r"\2", text))
         if "\\" in text:
@@ -85,7 +90,7 @@ def plain(text: str) -> str:
 
 def _plain_unicode(text: str) -> str:
     # Before NFKC, which would flatten 10² to 102.
-    text = _SCRIPT.sub(_script, _BUILT_FRACTION.sub(_fraction, text))
+    text = _SCRIPT.sub(_script, _BUILT_FRACTION.sub(_fraction, _RAISED_POINT.sub("0.", text)))
     return unicodedata.normalize("NFKC", text).translate(_SYMBOLS)
 
 
@@ -93,6 +98,11 @@ def _fraction(match: re.Match[str]) -> str:
     whole, top, bottom, single = match.groups()
     fraction = unicodedata.normalize("NFKC", single or f"{top}/{bottom}")
     return f"({whole}+{fraction})" if whole else f"({fraction})"
+
+
+def _recurring(match: re.Match[str]) -> str:
+    whole, fixed, repeated = match.groups()
+    return f"({whole or 0}.{fixed or 0} + {repeated}/{'9' * len(repeated)}{'0' * len(fixed)})"
 
 
 def _script(match: re.Match[str]) -> str:

@@ -11,11 +11,12 @@ from grader.notation.arithmetic import BRACKETS, TOKEN, Parser, Style
 from grader.notation.expression import Name, Node, Numeral, as_text
 from grader.notation.pieces import Piece, Role, pieces, split_products
 from grader.notation.plain import plain
+from grader.notation.vocabulary import strange_neighbour
 
 LONGEST_TEXT = 5000
 LONGEST_NUMERAL = 1000
 
-_SEVERAL_ARGUMENTS = re.compile(r"(?:max|min|binom) ?[(\[{]", re.IGNORECASE)
+_SEVERAL_ARGUMENTS = re.compile(r"(?:max|min|binom|pow) ?[(\[{]", re.IGNORECASE)
 _TRAILING_BRACKET = re.compile(r"(?<=[\d%)]) +\((?=[^()]*\)\W*$)")
 _TOO_MANY_DIGITS = re.compile(rf"[\d.,'_ ]{{{LONGEST_NUMERAL}}}")
 _NEEDS_CUTTING = re.compile(r"=|[a-z]{5}")
@@ -78,7 +79,7 @@ def other_readings(text: str, style: Style, choices: set[str], marks: bool) -> I
         yield text, style._replace(loose=True), False
     if text.startswith("- "):
         yield text[2:], style, False
-    if text.endswith("!"):
+    if text.endswith("!") and text.rstrip("!")[-1:].isdecimal():
         yield text.rstrip("!"), style, False
 
 
@@ -110,6 +111,7 @@ class _Clause:
 
 
 def _read_among_words(text: str, style: Style, choices: set[str]) -> Reading:
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
     text, base = wording.stated_base(wording.spell_as_symbols(text))
     if base:
         style = style._replace(log_base=Name("e") if base == "e" else Numeral(int(base)))
@@ -186,7 +188,7 @@ def _doubt(text: str, clauses: list[_Clause], claim: _Clause) -> str | None:
     for clause in clauses:
         reached = reached or clause is claim
         words = " ".join(clause.words)
-        if clause.rival and not clause.links and (clause.words or clause is clauses[-1]) and not clause.supporting:
+        if clause.rival and not clause.links and (clause.words or clause is clauses[-1]):
             return "it is hedged with “or”"
         if (clause is claim or (not clause.links and len(clause.words) < 4)) and (
             hedge := wording.NEARBY_HEDGE.search(words)
@@ -199,4 +201,6 @@ def _doubt(text: str, clauses: list[_Clause], claim: _Clause) -> str | None:
         )
         if bears_on_claim and (comparison := wording.COMPARISON.search(words)):
             return f"the words {excerpt(comparison[0].replace('#', '…'))} change the value"
+    if strange := strange_neighbour(claim.words, claim.labelled):
+        return f"{excerpt(strange)} may change its meaning"
     return None

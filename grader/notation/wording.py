@@ -8,6 +8,7 @@ _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven tw
 _GROWTH_WORDS = {
     "constant": "1",
     "logarithmic": "log({})",
+    "linearithmic": "{0} log({0})",
     "linear": "{}",
     "quadratic": "{}^2",
     "cubic": "{}^3",
@@ -22,12 +23,14 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _BETWEEN_VALUES = _words(rf"(?<=[\d)]) +({'|'.join(_OPERATOR_WORDS)}|out of) +(?=[\d(.])")
+_PART_OF_WHOLE = re.compile(r"(?<![\w.,/])(\d+) (?:of|in) (?=\d+(?![\w.,]*\d))")
+_STACKED = re.compile(r"\A(.+)\n[-_—─]{2,} ?\n(.+)\Z")
 _SPELLED_OUT = _words(
-    r"cent|minus|neg|positive|squared|cubed|dimension|i\.e|e\.g|s\.? ?f|d\.? ?p|decimal|sig|gram|base"
+    r"cent|pct|minus|neg|positive|squared|cubed|dimension|i\.e|e\.g|s\.? ?f|d\.? ?p|decimal|sig|gram|base"
 )
 _REWRITES = (
-    (_words(r" ?\bper ?cent\b"), "%"),
-    (_words(r"\b(?:minus|negative) +(?=[\d.]|inf)"), " -"),
+    (_words(r" ?\b(?:per[ -]?cent|procent|pct)\b"), "%"),
+    (_words(r"\b(?:minus|negative|neg\.?) +(?=[\d.]|inf)"), " -"),
     (_words(r"\bpositive +(?=inf)"), ""),
     (_words(r" +squared\b"), "^2"),
     (_words(r" +cubed\b"), "^3"),
@@ -47,22 +50,22 @@ _MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
 
 HEDGE = _words(
     r"\?|±|\+/?-|\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|wrong|incorrect|mistaken?|disregard"
-    r"|scratch that|oops|dunno|idk|doubt\w*|kanske|vielleicht)\b"
+    r"|scratch that|oops|dunno|idk|no (?:idea|clue)|presumably|doubt\w*|kanske|vielleicht)\b"
     r"|(?:\bnot|n't) (?:really|sure|certain|right|correct|quite|true|know|think|it|the answer)\b"
     r"|[,.;-] *(?:no|not|nope|false)\W*$"
 )
 # These hedge a value in their own clause, and are plain English elsewhere.
 NEARBY_HEDGE = _words(r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #")
 COMPARISON = _words(
-    r"\b(?:at (?:least|most|best|worst)|than|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
+    r"\b(?:at (?:the |a )?(?:least|most|best|worst|minimum|maximum)|tops|than|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
     r"|twice|thrice|half|halved|doubled?|tripled?|inverse|reciprocal|complement|opposite|negat(?:ed|ion)|factorial"
-    r"|squared|cubed|plus|minus|divided|multiplied|hundreds?|thousands?|millions?|billions?|dozens?|tenths?"
-    r"|hundredths?|thousandths?|thirds|quarters?|fifths|per ?mille)\b"
+    r"|squared|cubed|plus|minus|divided|multiplied|hundreds?|thousands?|millions?|billions?|dozens?|\w+ths"
+    r"|thirds|halves|quarters?)\b"
     r"|\b(?:above|below|over|under|between|beyond|within|up to|exceed\w*|except|besides|before|after|off by"
     r"|(?:far|apart|differ\w*) from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor) of|sin|cos|tan) #"
     r"|# (?:more|less|fewer|higher|lower|above|below|per|to the|times \w+)\b"
 )
-NEGATION = _words(r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|!=")
+NEGATION = _words(r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|(?<!\S)[!/](?!\S)|!=")
 CONCLUSIONS = {
     "so",
     "thus",
@@ -84,6 +87,7 @@ CHOICE_LABEL = _words(r"\b(?:min|max|minimum|maximum|best|lowest|highest|smalles
 
 def spell_as_symbols(text: str) -> str:
     text = _BETWEEN_VALUES.sub(lambda match: f" {_OPERATOR_WORDS.get(match[1].lower(), OVER)} ", text)
+    text = _STACKED.sub(rf"\1 {OVER} \2", _PART_OF_WHOLE.sub(rf"\1 {OVER} ", text))
     if _SPELLED_OUT.search(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
@@ -93,7 +97,7 @@ def spell_as_symbols(text: str) -> str:
 def stated_base(text: str) -> tuple[str, str | None]:
     """The text without a remark such as 'base 10', and the base that it names."""
     bases = {"e" if natural else base.lower() for base, natural in _BASE.findall(text)}
-    return (_BASE.sub("that base", text), bases.pop()) if len(bases) == 1 else (text, None)
+    return (_BASE.sub("log base", text), bases.pop()) if len(bases) == 1 else (text, None)
 
 
 def value_in_words(text: str, variables: frozenset[str]) -> str | None:

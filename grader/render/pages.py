@@ -1,6 +1,7 @@
 """The HTML pages: one for each student, one for the staff, and the key."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Any, cast
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.exam import Exam, Grid, Item, Part
 from grader.kinds.judgement import ChartView, Equation, TreeView
-from grader.marking import LONGEST_ANSWER, Mark
+from grader.marking import LONGEST_ANSWER, Mark, mark_answer
 from grader.policy import Result, shown
 from grader.render import markup
 from grader.render.drawings import draw_tree
@@ -21,6 +22,8 @@ from reference.dependencies import DependencyTree
 
 REMEMBERED_FRAGMENTS = 4096
 
+# No exam file can hold this character.
+_PLACEHOLDER = "\0prose\0"
 _TYPES = {
     "grid": Grid,
     "tree": DependencyTree,
@@ -71,23 +74,40 @@ class StudentPages:
         self.exam, self.reveal = exam, reveal
         self.template = _environment().get_template("student.html")
         self.macros = cast(Any, _environment().get_template("blocks.html").module)
-        self.outline = [
-            (member, min(depth + 2, 5), self.macros.prompt(member.prompt), self._solution(member))
-            for member, depth in exam.body.walk()
-        ]
-        self.introduction = self.macros.prompt(exam.body.prompt)
+        self.outline = [(member, min(depth + 2, 5)) for member, depth in exam.body.walk()]
+        self.prompt = cache(lambda member: self.macros.prompt(member.prompt))
+        self.solution = cache(lambda item: self.macros.solution(item) if reveal else "")
+        self.part = lru_cache(REMEMBERED_FRAGMENTS)(self._part)
         self.marked = lru_cache(REMEMBERED_FRAGMENTS)(self._marked)
-
-    def _solution(self, member: Part | Item) -> Markup:
-        return Markup(self.macros.solution(member) if self.reveal and isinstance(member, Item) else "")
-
-    def _marked(self, mark: Mark, counted: bool, prompt: Markup, solution: Markup) -> Markup:
-        return Markup(self.macros.marked_item(mark, counted, prompt, solution, self.reveal))
+        self.around_prose = cache(self._around_prose)
 
     def render(self, result: Result) -> str:
-        return self.template.render(
-            exam=self.exam, result=result, outline=self.outline, introduction=self.introduction, marked=self.marked
+        body = "".join(
+            self.part(member, level, *result.totals[member])
+            if isinstance(member, Part)
+            else self._item(result.marks[member.id], member.id not in result.set_aside)
+            for member, level in self.outline
         )
+        introduction = self.prompt(self.exam.body)
+        return self.template.render(exam=self.exam, result=result, introduction=introduction, body=Markup(body))
+
+    def _part(self, part: Part, level: int, points: Fraction, pending: Fraction) -> str:
+        return str(self.macros.marked_part(part, level, points, pending, self.prompt(part)))
+
+    def _item(self, mark: Mark, counted: bool) -> str:
+        """Every student's prose is different, but what stands around it is not."""
+        if mark.item.keys or not mark.text or mark.in_doubt:
+            return self.marked(mark, counted)
+        before, after = self.around_prose(mark.item, counted)
+        return f"{before}{escape(mark.text)}{after}"
+
+    def _marked(self, mark: Mark, counted: bool) -> str:
+        return str(
+            self.macros.marked_item(mark, counted, self.prompt(mark.item), self.solution(mark.item), self.reveal)
+        )
+
+    def _around_prose(self, item: Item, counted: bool) -> list[str]:
+        return self._marked(mark_answer(item, _PLACEHOLDER), counted).split(_PLACEHOLDER)
 
 
 def staff_page(exam: Exam, results: Sequence[Result]) -> str:

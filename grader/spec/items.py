@@ -116,7 +116,7 @@ def _resolved(written: Any, scope: Scope, place: Place) -> dict[str, Datum]:
 def _solved(
     spec: ItemSpec, scope: Scope, given: dict[str, Datum], place: Place
 ) -> list[tuple[Solution[object], Rules]]:
-    name = str(spec.solver).replace("-", "_")
+    name = str(spec.solver).lower().replace("-", "_")
     if name not in solvers():
         raise Fault((*place, "solver"), f"there is no solver '{spec.solver}'. {did_you_mean(name, solvers())}")
     parameters = parameters_of(solvers()[name])

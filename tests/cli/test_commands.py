@@ -106,7 +106,8 @@ def test_the_wheel_works_from_any_folder_with_its_bank():
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd()], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:
         wheel.extractall("site")
-    program = "import sys; sys.path.insert(0, 'site'); import grader.cli.main as m; assert 'site' in m.__file__; sys.exit(m.main())"
+    program = "import sys, grader.cli.main as cli; assert cli.__file__.startswith(sys.path[0]); sys.exit(cli.main())"
+    program = f"import sys; sys.path.insert(0, {str(Path('site').resolve())!r}); {program}"
     samples = "site/submissions/samples/compling-2015"
     subprocess.run([sys.executable, "-c", program, "grade", "compling-2015", samples], check=True)
     assert len(list(Path("reports/compling-2015/students").iterdir())) == 30

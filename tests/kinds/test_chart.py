@@ -49,7 +49,8 @@ def states(mark):
         "  # l e d a\n# 0 1 2 3 4\nd 1 1 2 2 3\ne 2 2 1 2 3\na 3 3 2 2 2\nl 4 3 3 3 3",
         "  - D E A L\n- 0 1 2 3 4\nL 1 1 2 3 3\nE 2 2 1 2 3\nD 3 2 2 2 3\nA 4 3 3 2 3",
         "a 4 3 3 2 3\nd 3 2 2 2 3\ne 2 2 1 2 3\nl 1 1 2 3 3\n# 0 1 2 3 4\n  # d e a l",
-        "|   |   | d | e | a | l |\n|---|---|---|---|---|---|\n|   | 0 | 1 | 2 | 3 | 4 |\n| **l** | 1 | 1 | 2 | 3 | 3 |\n"
+        "|   |   | d | e | a | l |\n|---|---|---|---|---|---|\n|   | 0 | 1 | 2 | 3 | 4 |\n"
+        "| **l** | 1 | 1 | 2 | 3 | 3 |\n"
         "| **e** | 2 | 2 | 1 | 2 | 3 |\n| **d** | 3 | 2 | 2 | 2 | 3 |\n| **a** | 4 | 3 | 3 | 2 | **3** |",
         "  | ε d e a l\n--+----------\nε | 0 1 2 3 4\nl | 1 1 2 3 3\ne | 2 2 1 2 3\nd | 3 2 2 2 3\na | 4 3 3 2 3",
         "ε: 0 1 2 3 4\nl: 1 1 2 3 3\ne: 2 2 1 2 3\nd: 3 2 2 2 3\na: 4 3 3 2 (3)",
@@ -81,7 +82,8 @@ def test_ways_to_write_the_matrix(mark, text):
         "[3,3]: 1.26e-6 from [4,2]\n[5,3]: 1.08e-5 from [3,2]\n[6,4]: 3.24e-6 from [5,3]\nCD NN VBD",
         "Start 1\none: CD .05, PRP .004\ndog: NN 6e-4 (from CD), VB 3e-4 (CD)\nbit: NN 1.26e-6 (VB), VBD 1.08e-5 (NN)\n"
         "End 3.24e-6 (VBD)\nPath CD NN VBD",
-        "one:\n CD: 0,05\n PRP: 0,004\ndog:\n NN: 0,0006 (CD)\n VB: 0,0003 (CD)\nbit:\n NN: 1,26e-6 (VB)\n VBD: 1,08e-5 (NN)\n"
+        "one:\n CD: 0,05\n PRP: 0,004\ndog:\n NN: 0,0006 (CD)\n VB: 0,0003 (CD)\n"
+        "bit:\n NN: 1,26e-6 (VB)\n VBD: 1,08e-5 (NN)\n"
         "</s>: 3,24e-6 (VBD)\nCD-NN-VBD",
         """
         |      | <s> | one  | dog        | bit               | </s>          |
