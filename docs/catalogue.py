@@ -13,17 +13,25 @@ Name one under `solver`, and give its parameters under `given` or as [shared dat
 are required; of several choices, the default comes first. `docs/catalogue.py` writes this page from the code.
 """
 
+SHAPES = {
+    "Mapping[str, collections.abc.Mapping": "a table",
+    "Mapping": "a mapping",
+    "Sequence[collections.abc.Sequence": "a list of lists",
+    "Sequence": "a list",
+}
+
 
 def described(parameter):
     literals = [each for each in (parameter.annotation, *get_args(parameter.annotation)) if get_origin(each) is Literal]
     default = parameter.default
+    shape = next((f" as {name}" for sign, name in SHAPES.items() if sign in str(parameter.annotation)), "")
     if default is parameter.empty:
-        return f"**`{parameter.name}`**"
+        return f"**`{parameter.name}`**{shape}"
     if literals:
         choices = ["unset"] * (default is None) + sorted(get_args(literals[0]), key=lambda choice: choice != default)
         return f"`{parameter.name}` ({', '.join(choices)})"
     shown = " ".join(f"`{each}`" for each in default) if isinstance(default, tuple) else str(default).lower()
-    return f"`{parameter.name}`" + ("" if default in (None, ()) else f" ({shown})")
+    return f"`{parameter.name}`{shape}" + ("" if default in (None, ()) else f" ({shown})")
 
 
 def catalogue():

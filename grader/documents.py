@@ -37,11 +37,15 @@ class DocumentError(Exception):
 
 @dataclass
 class Document:
-    """`repeats` has the keys that came a second time in one mapping, with their line and their text."""
+    """`repeats` has the keys that came a second time in one mapping, with their line and their text.
+
+    `folded` has the bare texts that run over several lines, which YAML joins into one.
+    """
 
     value: Any = None
     lines: dict[Place, int] = field(default_factory=dict)
     typed: dict[str, str] = field(default_factory=dict)
+    folded: list[Place] = field(default_factory=list)
     repeats: list[tuple[Place, int, str]] = field(default_factory=list)
 
     def line_of(self, place: Place) -> int:
@@ -113,6 +117,8 @@ class _Reader:
             self.count += size
         elif isinstance(event, yaml.ScalarEvent):
             value = event.value
+            if not event.style and event.end_mark and _line(event) <= event.end_mark.line:
+                self.document.folded.append(place)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(inner := next(self.events), yaml.SequenceEndEvent):

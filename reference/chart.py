@@ -132,7 +132,12 @@ class Chart:
         return tuple(self.rows[row] for row, column in path if column in self.path_columns)
 
     def name(self, cell: Cell) -> str:
-        return f"[{self.rows[cell[0]]}, {self.columns[cell[1]]}]"
+        """A label that comes twice is told apart by its position."""
+        row, column = (
+            f"{labels[at]} at {at}" if labels.count(labels[at]) > 1 else labels[at]
+            for labels, at in zip((self.rows, self.columns), cell, strict=True)
+        )
+        return f"[{row}, {column}]"
 
     def working(self, terms: Sequence[Term]) -> str:
         """The recurrence with the numbers put in, leaving out the terms that lead nowhere."""

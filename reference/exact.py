@@ -163,7 +163,8 @@ def rounded(x: Real, digits: int = 4) -> str:
 
 def equation(working: str, value: Number) -> str:
     """`working = value`, leaving out a side that is empty, very long or a repeat of the other."""
-    sides = {side.replace(" ", ""): side for side in (working, show(value)) if 0 < len(side) <= _LONGEST_SIDE}
+    exact = "" if working and isinstance(value, Irrational) and len(value.form) > 40 else show(value)
+    sides = {side.replace(" ", ""): side for side in (working, exact) if 0 < len(side) <= _LONGEST_SIDE}
     return " = ".join(sides.values())
 
 

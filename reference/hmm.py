@@ -132,7 +132,7 @@ def viterbi(
     """The Viterbi chart with back-pointers, or the best path, or its score.
 
     The tables are those of `hmm_path`. `chart` asks for the cells, the back-pointers and the best path; `values` for
-    the cells alone. A prompt can show `{{ trellis }}`: the chart with its end cell left to fill.
+    the cells alone. For `score` and `path`, a prompt can show `{{ trellis }}`: all but the end cell.
     """
     model = _model(transitions, emissions, words, scale)
     name = f"{scale} of the best path"
@@ -168,7 +168,13 @@ def viterbi(
     path = Step(f"Follow the back-pointers from the end: the best path is {' '.join(chart.labels(chart.best_path()))}")
     steps.insert(len(steps) - (ask == "score"), path)
     mistakes = [Mistake(slip, feedback, answer(each)) for slip, feedback, each in wrong]
-    return Solution(answer(chart), steps, mistakes, model.conventions(), {"trellis": _unfinished(chart)})
+    return Solution(
+        answer(chart),
+        steps,
+        mistakes,
+        model.conventions(),
+        {"trellis": _unfinished(chart)} if ask in ("score", "path") else {},
+    )
 
 
 def forward(

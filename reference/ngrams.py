@@ -194,7 +194,15 @@ def _checked_history(data: Counts, word: str, history: Sequence[str]) -> Gram:
     for parameter, symbol, asked in (("history", data.start, history), ("word", data.end, [word])):
         if symbol in asked and symbol not in data.words:
             raise InputError(parameter, f"the data has no {symbol}; add it to the counts, or set boundaries to both")
+    for parameter, name in (("word", word), *(("history", each) for each in history)):
+        if name not in data.words and (twin := _differently_spelt(name, data.words)):
+            raise InputError(parameter, f"the data has '{twin}', which is another word than '{name}'; spell both alike")
     return tuple(history)
+
+
+def _differently_spelt(word: str, words: set[str]) -> str | None:
+    """The same word in another case, or with punctuation stuck to it."""
+    return next((each for each in sorted(words) if each.strip(".,;:!?").lower() == word.lower()), None)
 
 
 def _require_in_vocabulary(data: Counts, word: str) -> None:

@@ -1,7 +1,9 @@
 """A folder of sheets, or of one folder for each student."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.documents import DocumentError, read_document, unfenced
@@ -64,7 +66,7 @@ class SubmissionReader:
 
     def from_files(self, student: str, paths: Sequence[Path]) -> Submission:
         sections: list[Section] = []
-        unread = []
+        unread, answered = [], Counter[str]()
         for path in paths:
             try:
                 # A link in a student's folder could lead to the exam file, and put the key on their page.
@@ -74,9 +76,16 @@ class SubmissionReader:
                 if len(paths) > 1 and not any(section.item for section in found):
                     raise FileError("it names no item")
                 sections += found
+                answered.update({each.item for each in found if each.item and each.text})
             except FileError as error:
                 unread.append(f"The file {path.name} was not read: {error}.")
-        return assemble(student, self.exam, sections, unread)
+        submission = assemble(student, self.exam, sections, unread)
+        if any(answered[item] > 1 for item in submission.doubts):
+            # Two versions of a sheet, or a folder of several students: the answers must not be pooled.
+            notice = f"Several sheets answer the same items: {', '.join(path.name for path in paths)}."
+            doubts = dict.fromkeys(answered, notice) | dict(submission.doubts)
+            return replace(submission, doubts=doubts, notices=[notice, *unread])
+        return submission
 
     def from_answers(self, student: str, answers: Mapping[str, object]) -> Submission:
         return assemble(student, self.exam, [self._section(*pair) for pair in answers.items()])

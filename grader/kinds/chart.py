@@ -32,7 +32,7 @@ CARRIED_UNDER_WRONG_METHOD = Fraction(1, 2)
 MOST_CELLS_NAMED = 6
 LONGEST_EXACT_CELL = 14
 
-_PLAIN_LABEL = re.compile(r"[^\s,;\[\]()|\d]+")
+_PLAIN_LABEL = re.compile(r"[^\s,;\[\]()|]+")
 
 
 class ChartKey(Key):
@@ -51,7 +51,10 @@ class ChartKey(Key):
                 "One cell a line, as in “[TAG, word]: .9*.8*.5 = .36 (from TAG)”, or a table with “(from TAG)” after "
                 "each value. Then a line “Best path: TAG TAG …”."
             )
-        return f"A table, one row a line, with or without headers. Then a line “The {self.chart.result_name} is …”."
+        held = " of probabilities" * (self.chart.semiring.join == "product")
+        return (
+            f"A table{held}, one row a line, with or without headers. Then a line “The {self.chart.result_name} is …”."
+        )
 
     def mark(self, text: str) -> Judgement:
         chart = self.chart
@@ -132,10 +135,15 @@ class ChartKey(Key):
         if not text:
             return Reason("pending" if answer.unplaced else "lost", RESULT_SHARE, f"{name} is not stated.")
         verdict = self.marker.judge(chart.result, text).verdict
-        last = {cells.states.get(source) for term in chart.final for source in term.sources}
-        if verdict.status == "wrong" and not wrong_method and "carried" in last:
+        # A slip in the cell that holds the result is a wrong result.
+        if (
+            verdict.status != "correct"
+            and cells.sound
+            and not wrong_method
+            and cells.states.get(chart.goal or chart.start) != "wrong"
+        ):
             own = chart.work(chart.final, cells.own)
-            if self.marker.judge(own, text).verdict.status == "correct":
+            if own != chart.semiring.zero and self.marker.judge(own, text).verdict.status == "correct":
                 detail = f"The key has {self._short(chart.result)}."
                 return Reason("earned", RESULT_SHARE, f"{name} follows from your own chart.", detail)
         return verdict.reason(RESULT_SHARE, name)
@@ -165,13 +173,17 @@ class ChartKey(Key):
 
     def model_answer(self) -> str:
         chart = self.chart
-        # A label such as ',' or '7' would be misread, and a repeated word names two columns.
+        # A label such as ',' would be misread, and a repeated word names two columns.
         plain = all(_PLAIN_LABEL.fullmatch(label) for label in (*chart.rows, *chart.columns))
         return self._listed_answer(plain) if self.traced else self._table_answer(plain)
 
     def _listed_answer(self, plain: bool) -> str:
         chart = self.chart
-        by_label = plain and len({column.lower() for column in chart.columns}) == len(chart.columns)
+        by_label = (
+            plain
+            and not any(map(str.isdecimal, chart.rows + chart.columns))
+            and len({column.lower() for column in chart.columns}) == len(chart.columns)
+        )
         lines = []
         for cell in self.marker.graded:
             name = chart.name(cell) if by_label else f"[{cell[0]}, {cell[1]}]"

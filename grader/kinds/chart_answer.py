@@ -12,7 +12,9 @@ from reference.exact import show
 MOST_PLACEMENTS_TRIED = 4
 
 _FIGURE = re.compile(r"(?<![\w.])\.?\d")
-_STATES_RESULT = re.compile(r"(?i)\b(?:distance|result|answer|total|probability|score)\b[^\d.;]*\.?\d|^\W*[\d.]+\W*$")
+_STATES_RESULT = re.compile(r"(?i)\b(?:distance|result|answer|total|probability|score|cost of)\b[^\d.;]*\.?\d")
+_ONLY_A_VALUE = re.compile(r"\W*(?:(?:[PpDd]|lev)\w{0,3}(?:\(.*\))? ?[=≈].*|[\d.]+\W*)")
+_GIVES_PATH = re.compile(r"(?i)\b(?:path|sequence)\W*(?::|=|is) *[^\W\d]")
 _NAMES_PATH = re.compile(r"(?i)\b(?:path|sequence)\b")
 
 
@@ -38,14 +40,14 @@ class AnswerGatherer:
 
     def gather(self, text: str) -> ChartAnswer:
         reading = self.reader.read(text)
-        placed = reading.cells + [pair for table in reading.tables for pair in self._likeliest(table)]
+        placed = [pair for table in reading.tables for pair in self._likeliest(table)]
         written: dict[Cell, dict[str, None]] = {}
         for cell, entry in placed:
             if entry.text:
                 written.setdefault(cell, {})[entry.text] = None
         paths = [line for line in reading.remarks if self._names_path(line)]
         figured = [line for line in reading.remarks if _FIGURE.search(line)]
-        results = [line for line in figured if _STATES_RESULT.search(line)]
+        results = [line for line in figured if _STATES_RESULT.search(line) or _ONLY_A_VALUE.fullmatch(line)]
         results = results or [line for line in figured if self._gives_result(line)]
         answer = ChartAnswer(
             # A cell that is given twice must say the same both times.
@@ -61,13 +63,14 @@ class AnswerGatherer:
 
     def _likeliest(self, placements: list[Placement]) -> Placement:
         """The way of laying a table on the chart that makes most cells right, or rightly worked."""
-        largest = max(map(len, placements))
-        whole = [each for each in placements if len(each) == largest]
-        agreeing = sorted(((self._agreement(each), each) for each in whole), key=lambda pair: -pair[0])
-        most, best = agreeing[0]
-        if most == len(self.marker.graded):
-            return best
-        return max((each for _, each in agreeing[:MOST_PLACEMENTS_TRIED]), key=self._earning)
+        if len(placements) == 1:
+            return placements[0]
+        by_size: dict[int, list[Placement]] = {}
+        for placement in sorted(placements, key=lambda each: (-len(each), -self._agreement(each))):
+            by_size.setdefault(len(placement), []).append(placement)
+        # A smaller placement takes the first row or column for labels.
+        tried = [each for alike in by_size.values() for each in alike[:MOST_PLACEMENTS_TRIED]]
+        return tried[0] if self._earning(tried[0]) == len(self.marker.graded) else max(tried, key=self._earning)
 
     def _agreement(self, placement: Placement) -> int:
         texts = ((cell, entry.text) for cell, entry in placement if entry.text and cell in self.marker.graded)
@@ -75,7 +78,7 @@ class AnswerGatherer:
 
     def _earning(self, placement: Placement) -> int:
         states = self.marker.mark({cell: entry.text for cell, entry in placement if entry.text}).states
-        return sum(state in ("right", "carried") for state in states.values())
+        return sum((state in ("right", "carried")) - (cell not in self.marker.graded) for cell, state in states.items())
 
     def _gives_result(self, line: str) -> bool:
         return self.marker.judge(self.chart.result, line).verdict.status == "correct"
@@ -83,7 +86,8 @@ class AnswerGatherer:
     def _names_path(self, line: str) -> bool:
         words = re.findall(r"[^\s,;:()\[\]{}<>|/=_.*]+", line.lower().replace("->", " "))
         tags = sum(part in self.tags for word in words for part in ([word] if word in self.tags else word.split("-")))
-        return bool(self.tags) and tags >= (1 if _NAMES_PATH.search(line) else len(self.chart.path_columns))
+        needed = 0 if _GIVES_PATH.search(line) else 1 if _NAMES_PATH.search(line) else len(self.chart.path_columns)
+        return bool(self.tags) and tags >= needed
 
     def _find_end_cell(self, answer: ChartAnswer, goal: Cell) -> None:
         """The end column may have one value for each state, to choose from. Or a sentence gives the end's value."""

@@ -1,16 +1,19 @@
 """Answers of several simple parts, each worth the same: named values, lists and sets."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from grader.errors import UnreadableError
+from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import WHOLE, Judgement, Key, Reason, diagnosed
 from grader.kinds.verdict import SimpleKey, Verdict, best
-from grader.notation.lists import Names, refuse_hedges, says_nothing_qualifies, splittings, structured
+from grader.notation.lists import Names, refuse_hedges, says_nothing_qualifies, splittings, structured, unbracketed
 from reference.solution import Solution, Unordered
 
 KeyMaker: TypeAlias = Callable[[object], SimpleKey]
+
+_LINKING_WORDS = {"and", "or", "are", "not"}
 
 
 class Member(NamedTuple):
@@ -35,7 +38,7 @@ class NamedKey(Key):
 
     def mark(self, text: str) -> Judgement:
         text = structured(text)
-        texts, unplaced = self.names.read(text)
+        texts, unplaced = self.names.read(unbracketed(text))
         if not texts:
             in_order = next((parts for parts in splittings(text) if len(parts) == len(self.parts)), None)
             if in_order is None or any(
@@ -78,7 +81,7 @@ class ListKey(Key):
         readings = [(texts, _in_order(self.parts, texts)) for texts in cuts if len(texts) == len(self.parts)]
         if not readings:
             found = next((len(texts) for texts in cuts if len(texts) > 1), 1)
-            raise UnreadableError(f"{len(self.parts)} values are asked for, and {found} were found")
+            raise UnreadableError(f"{len(self.parts)} values are asked for, not {found}")
         texts, verdicts = min(readings, key=lambda each: sum(verdict.cause == "unreadable" for verdict in each[1]))
         share = Fraction(1, len(self.parts))
         reasons = [verdict.reason(share, f"Value {place}") for place, verdict in enumerate(verdicts, 1)]
@@ -108,13 +111,13 @@ class SetKey(Key):
         refuse_hedges(text)
         cuts = [[]] if says_nothing_qualifies(text) else list(splittings(text))
         readings = [_match(self.parts, list(dict.fromkeys(texts))) for texts in cuts]
-        # The cut that finds most members, and among those the one that leaves least in doubt.
-        matches = max(
-            readings,
-            key=lambda found: (len({at for at, _ in found} - {None}), -sum(v.status == "review" for _, v in found)),
-        )
-        if doubtful := next((verdict for _, verdict in matches if verdict.status == "review"), None):
-            return Judgement([doubtful.reason(about="One of its members")], doubtful.read_as)
+        # The cut that finds most members, and among those the one that leaves least over.
+        matches = max(readings, key=lambda found: (len({at for at, _ in found} - {None}), -len(found)))
+        for at, verdict in matches:
+            if verdict.status == "review" or (at is None and self._is_prose(str(verdict.read_as))):
+                raise UnreadableError(
+                    f"it is not clear whether {excerpt(verdict.read_as or text)} is meant as a member"
+                )
         distinct = {verdict.read_as if at is None else at: (at, verdict) for at, verdict in matches}.values()
         members = [Member(str(verdict.read_as), at is not None) for at, verdict in distinct]
         texts = [member.name for member in members]
@@ -123,6 +126,14 @@ class SetKey(Key):
         )
         reasons = diagnosed(set_reasons(members, len(self.parts)), next(explaining, None))
         return Judgement(reasons, f"{{{', '.join(texts)}}}")
+
+    def _is_prose(self, text: str) -> bool:
+        longest = max((len(part.model_answer().split()) for part in self.parts), default=1)
+        return (
+            text.lower() in _LINKING_WORDS
+            or bool(re.search(r"[a-z]{2}[ /]", text, re.I) and len(re.split("[ /]", text)) > longest)
+            or text[:1] == "("
+        )
 
     def model_answer(self) -> str:
         return "\n".join(part.model_answer() for part in self.parts) or "none"

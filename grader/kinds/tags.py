@@ -28,7 +28,7 @@ class TagsKey(Key):
         if len(labels) != length:
             if mistake:
                 return Judgement([Reason("lost", WHOLE, "This is not the right sequence.", "", mistake)], read_as)
-            raise UnreadableError(f"{length} tags are asked for, and {len(labels)} were found")
+            raise UnreadableError(f"{length} tags are asked for, not {len(labels)}")
         nearest = max((self.tags.labels, *self.tags.tied), key=lambda key: sum(map(str.__eq__, key, labels)))
         places = self.tags.words or [f"place {number}" for number in range(1, length + 1)]
         reasons = [

@@ -35,7 +35,12 @@ class TextKey(SimpleKey):
             return Verdict("review", "unreadable", note="it is far longer than the answer asked for")
         typed = self._folded(text)
         unquoted = match[2] if (match := _QUOTED.fullmatch(typed.removesuffix("."))) else typed
-        forms = {typed, unquoted, typed.removesuffix(".") if typed[-2:-1].isalnum() else typed}
+        forms = {
+            typed,
+            unquoted,
+            re.sub(r"\\(?=\W)", "", typed),
+            typed.removesuffix(".") if typed[-2:-1].isalnum() else typed,
+        }
         if self.expected in forms:
             return Verdict("correct", "exact", text)
         for mistake in self.solution.mistakes:
@@ -43,6 +48,7 @@ class TextKey(SimpleKey):
                 return Verdict("wrong", "no", text, mistake)
         among_words = re.search(rf"(?<![^\s(,:\"]){re.escape(self.expected)}(?![^\s),.;?\"])", typed)
         misspelt = len(self.expected) > 4 and difflib.SequenceMatcher(None, self.expected, unquoted).ratio() >= 0.8
+        misspelt = misspelt or typed.strip("-") == self.expected.strip("-")
         if among_words or misspelt or len(typed.split()) > len(self.expected.split()) + 1:
             return Verdict(self.rules.doubts.get("unclear", "review"), "text", text)
         return Verdict("wrong", "no", text)

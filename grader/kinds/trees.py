@@ -40,8 +40,8 @@ class TreeKey(Key):
             Reason(
                 "lost",
                 Fraction(1, length),
-                f"Word {self.tree.word(word)} does not have its one right head.",
-                f"That is {self.tree.word(self.tree.heads[word - 1])}.",
+                f"The head of “{self.tree.word(word)}” is wrong or missing.",
+                f"It is “{self.tree.word(self.tree.heads[word - 1])}”.",
             )
             for word in wrong
         ]

@@ -13,7 +13,7 @@ from grader.kinds.targets import Fit, GrowthTarget, Target, follows_from, target
 from grader.kinds.verdict import SimpleKey, Verdict, best
 from grader.notation.arithmetic import Style
 from grader.notation.evaluation import UndefinedError, evaluate
-from grader.notation.expression import Name, Node, Numeral, Operation, as_text, walk
+from grader.notation.expression import Name, Node, Numeral, Operation, as_text, under, walk
 from grader.notation.keys import read_formula
 from grader.notation.values import Reading, other_readings, read_value
 from reference.exact import Number, equation, is_decimal, rounded, show
@@ -23,6 +23,7 @@ MOST_ASIDES = 60
 
 _RIGHT = ("exact", "rounded", "truncated", "tolerated")
 _HOLDING = ("coarse", "rounded-step", "fits-mistake")
+_ROUGHLY = Rules(digits=2)
 _EXACT = Verdict("correct", "exact")
 _WRONG = Verdict("wrong", "no")
 
@@ -127,6 +128,8 @@ class ValueKey(SimpleKey):
             return next(((each, "exact") for each in self.solution.mistakes if each.value in values), (None, "no"))
         fits: dict[Fit, Mistake[object]] = {}
         for target, mistake in self.wrong:
+            if isinstance(target, GrowthTarget) and not isinstance(self.target, GrowthTarget) and not under(node, "O"):
+                continue
             try:
                 fits.setdefault(target.fit(node), mistake)
             except (UndefinedError, UnreadableError, KeyError):
@@ -164,15 +167,17 @@ class ValueKey(SimpleKey):
         used = [] if self.style.variables else _inner_values(nodes)
         claim = self._judge_chain(reading.links)
         rivals: list[Node] = []
-        for links, explained in reading.asides:
+        for links, explained, counts_things in reading.asides:
             verdict = self._judge_link(links[-1])
             if not explained or (verdict.status == "correct" and claim.status != "correct"):
                 rivals += links
+            elif counts_things:
+                continue
             elif self.style.variables:
                 rivals += () if reading.decided or not verdict.known_mistake else links
             else:
                 known = used + self._working if reading.decided or not verdict.known_mistake else used
-                rivals += () if any(value in known for value in _values(links)) else links
+                rivals += () if any(_is_among(link, known) for link in links) else links
         if not rivals:
             return claim
         links = (*rivals, *reading.links)
@@ -223,6 +228,12 @@ def claimed_value(verdict: Verdict) -> Number | None:
 
 def _consistent(links: Sequence[Node], any_order: bool = False) -> bool:
     return all(follows_from(a, b) or (any_order and follows_from(b, a)) for a, b in pairwise(links))
+
+
+def _is_among(node: Node, values: Sequence[Number]) -> bool:
+    if isinstance(node, Numeral) and node.decimal:
+        return any(target_for(value, (), _ROUGHLY).fit(node) in _RIGHT for value in values)
+    return any(value in values for value in _values([node]))
 
 
 def _inner_values(nodes: Iterable[Node]) -> list[Number]:

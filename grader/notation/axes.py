@@ -41,10 +41,11 @@ class Axis:
         """A word that comes twice has two places."""
         return self.places.get(label.strip(" \"'").lower() or label, [])
 
-    def indexes(self, label: str) -> list[int]:
-        """By name, or by number from 0."""
-        numbered = [int(label)] if label.isdecimal() and len(label) < 5 and int(label) < self.size else []
-        return self.named(label) or numbered
+    def indexes(self, label: str, by_number: bool = False, shift: int = 0) -> list[int]:
+        """By name, or by number from 0. `by_number` settles a label that is both."""
+        number = int(label) + shift if label.isdecimal() and len(label) < 5 else self.size
+        numbered = [number] if number < self.size else []
+        return (by_number and numbered) or self.named(label) or numbered
 
     def is_header(self, cells: Sequence[str]) -> bool:
         """Whether these are the axis's labels, give or take a corner and the edges."""
@@ -55,11 +56,11 @@ class Axis:
 
     def alignments(self, labels: Sequence[str]) -> list[list[int]]:
         """Where rows or columns with these labels may lie, forwards or backwards. An empty label fits anywhere."""
-        places = [self.indexes(label) if label else None for label in labels]
+        places = [list({*self.named(label), *self.indexes(label, True)}) if label else None for label in labels]
         windows = [list(range(first, first + len(labels))) for first in (0, 1) if first + len(labels) <= self.size]
         windows += [window[::-1] for window in windows]
         found = [window for window in windows if all(map(self._admits, window, places))]
-        in_any_order = [place[0] for place in places if place and len(place) == 1]
+        in_any_order = [place[0] for place in map(self.indexes, filter(None, labels)) if len(place) == 1]
         if len(set(in_any_order)) == len(labels) and in_any_order not in found:
             found.insert(0, in_any_order)
         return found

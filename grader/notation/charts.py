@@ -4,22 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from operator import itemgetter
 
 from grader.errors import UnreadableError, excerpt
-from grader.notation.chart_entries import EMPTY, FIGURE, EntryReader, Placement
+from grader.notation.chart_entries import EMPTY, FIGURE, EntryReader, Listed, Placement
 from grader.notation.grids import cells_of, is_rule, unfolded
 from grader.notation.lists import without_enumerators
 
-LONGEST_LINE = 5000
+MOST_TABLES = 20
 
 _CONTINUED = re.compile(r"\n[ \t]*(?==[^=>]|≈|\(?(?:from|bp|back-?pointer)\b)")
 
 
 @dataclass
 class ChartReading:
-    """`tables` has, for each table, every way in which it can be laid on the chart. `remarks` are the other lines."""
+    """`tables` has, for each table and for the listed cells, every way of laying them on the chart.
 
-    cells: Placement = field(default_factory=list)
+    `remarks` are the other lines.
+    """
+
     tables: list[list[Placement]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
@@ -34,7 +37,8 @@ class _Table:
 class ChartReader(EntryReader):
     def read(self, text: str) -> ChartReading:
         reading, table = ChartReading(), _Table()
-        column: int | None = None
+        column: str | None = None
+        all_listed: Listed = []
         for line in _lines(self._spaced(text)):
             listed = self.listed(bare := without_enumerators(line))
             by_column = None if listed else self.by_column(bare, column)
@@ -43,16 +47,19 @@ class ChartReader(EntryReader):
                 table.rows.append(cells)
             elif self._is_header(cells) and not table.header and self._lies_below(cells, table):
                 table.header = cells
+                # One row above a header only numbers the columns.
+                del table.rows[: len(table.rows) == 1]
             else:
                 self._close(table, reading)
                 table = _Table(header=cells if self._is_header(cells) else [])
                 column, listed = by_column or (column, listed)
-                reading.cells += listed
+                all_listed += listed
                 if not table.header:
                     reading.remarks += [] if listed or by_column else [line]
                     continue
             table.lines.append(line)
         self._close(table, reading)
+        reading.tables += [self.placements_of(all_listed)] if all_listed else []
         return reading
 
     def _spaced(self, text: str) -> str:
@@ -61,8 +68,11 @@ class ChartReader(EntryReader):
         return rows.sub(lambda row: " ".join(row[1]), text) if len(rows.findall(text)) > 2 else text
 
     def _is_header(self, cells: Sequence[str]) -> bool:
-        labels_only = len(cells) > 1 and not any(map(FIGURE.match, cells))
-        return labels_only and (self.columns.is_header(cells) or self.rows.is_header(cells))
+        """A word may be a number, but a line of nothing else is a row."""
+        figures = [cell for cell in cells if FIGURE.match(cell)]
+        if len(cells) < 2 or (figures and all(cell in figures or cell.lower() in EMPTY for cell in cells[1:])):
+            return False
+        return any(axis.is_header(cells) and all(map(axis.named, figures)) for axis in (self.columns, self.rows))
 
     @staticmethod
     def _lies_below(header: Sequence[str], table: _Table) -> bool:
@@ -83,6 +93,8 @@ class ChartReader(EntryReader):
     def _close(self, table: _Table, reading: ChartReading) -> None:
         if len(table.lines) < 2:
             reading.remarks += table.lines
+        elif len(reading.tables) == MOST_TABLES:
+            raise UnreadableError(f"it has more than {MOST_TABLES} tables")
         elif placements := list(self._placements(table)):
             reading.tables.append(placements)
         else:
@@ -103,8 +115,6 @@ class ChartReader(EntryReader):
 
 
 def _lines(text: str) -> Iterator[str]:
-    if max(map(len, text.split("\n"))) > LONGEST_LINE:
-        raise UnreadableError(f"a line is longer than {LONGEST_LINE:,} characters")
     for line in _CONTINUED.sub(" ", text).split("\n"):
         if line.strip(" []") and not is_rule(line):
             yield from unfolded(line)
@@ -113,7 +123,7 @@ def _lines(text: str) -> Iterator[str]:
 def _layouts(table: _Table) -> Iterator[tuple[list[str], list[str], list[list[str]]]]:
     """Column labels, row labels and cells. Labels that are numbers look like cells, so both readings are tried."""
     headed = [(table.header, table.rows)] + ([] if table.header else [(table.rows[0], table.rows[1:])])
-    for header, rows in headed:
+    for header, rows in filter(itemgetter(1), headed):
         width = max(map(len, rows))
         worded = any(row[0].lower() not in EMPTY and not FIGURE.match(row[0]) for row in rows)
         if worded:

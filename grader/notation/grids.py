@@ -31,7 +31,7 @@ def cells_of(line: str) -> list[str]:
         fenced = line.lstrip().startswith("|")
         cells = cells[fenced : len(cells) - line.rstrip().endswith("|")]
         # In `l | 1 1 2 3` the one bar only sets the label apart.
-        if "|" not in line or len(cells) > 2 or len(cells[-1].split()) < 2:
+        if "|" not in line or len(cells) != 2 or len(cells[-1].split()) < 2:
             return [cell.strip() for cell in cells]
         line = " ".join(cells)
     line = _SPACED_OPERATOR.sub(r"\1", line.strip(" ,;"))

@@ -15,6 +15,9 @@ from reference.solution import Formula
 _TWO = Numeral(2)
 _FUNCTION_INSIDE = re.compile(r"log|ln|sqrt")
 _GROUPED_BY_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,%])")
+_SHAPE = re.compile(r"\d+(?: ?[x×] ?\d+)+")
+_CAPITALS_AND_SLASHES = re.compile(r"[A-Z](?:[/-][A-Z])+")
+_FIGURE_OR_OPERATOR = re.compile(r"(?<![\w-])\d+(?![\w-])|\w ?[*^] ?\w|^O\(")
 _WORDS = {*FUNCTIONS, *CONSTANTS, *(word for word in MAGNITUDES if len(word) > 1)}
 
 
@@ -60,16 +63,29 @@ def looks_like_mathematics(text: str, variables: Iterable[str] = ()) -> bool:
         return True
     declared = set(variables)
     words = [token for token in tokens if token[0].isalpha()]
-    bracketed = len(words) == 1 and len(tokens) > 1 and "(" not in tokens[1:] and words[0].isupper()
     if any(len(word) > 2 and not _is_mathematical(word, declared) for word in words):
         return False
-    if any(token[0].isdigit() or (token[-1].isdigit() and token[0] == ".") for token in tokens):
+    if tokens == ["n"] or any(token.lstrip(".")[:1].isdecimal() for token in tokens):
         return True
-    known = any(word in declared or word.lower() in ("inf", "infinity", "infty", "pi") for word in words)
-    lone_letter = len(tokens) == 1 and tokens[0] in ("n", "N")
-    short = all(len(word) == 1 or word.islower() for word in words)
-    operated = any(token in ("+", "-", "*", "/", "^", "**", "(", "!") for token in tokens)
-    return known or lone_letter or (bool(words) and short and operated and not bracketed)
+    if any(word in declared or word.lower() in ("inf", "infinity", "infty", "pi") for word in words):
+        return True
+    letters = bool(words) and all(len(word) == 1 or word.islower() for word in words)
+    return letters and any(token in ("+", "-", "*", "/", "^", "**", "(", "!") for token in tokens[1:])
+
+
+def doubtful_kind(text: str, variables: Iterable[str]) -> str | None:
+    """What to tell an author whose key may be a value or may be something else."""
+    if _SHAPE.fullmatch(text):
+        return f"{text} can be a shape or a product; add kind: shape, or write the product with *"
+    if looks_like_mathematics(text, variables):
+        if not variables and _CAPITALS_AND_SLASHES.fullmatch(text):
+            return f"{text} can be a formula or a text; add kind: value or kind: text"
+    elif _FIGURE_OR_OPERATOR.search(text):
+        return (
+            f"{excerpt(text)} is not a value: leave out units, and name long variables under marking: variables. "
+            "If it is a text, add kind: text"
+        )
+    return None
 
 
 def _is_mathematical(word: str, declared: set[str]) -> bool:

@@ -9,14 +9,20 @@ from grader.notation import wording
 from grader.notation.plain import plain
 
 LONGEST_STRUCTURE = 50_000
+LONGEST_LINE = 5000
 MOST_ELEMENTS = 1000
 
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ENUMERATOR = re.compile(
     r"^ *(?:[*•]|- (?= *\S)|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\)(?= )|\d{1,2}\.(?= )) *", re.MULTILINE
 )
-_LABEL = re.compile(r"^[^\d\n=:<\[{]*[=:]\s*(?=[<(\[{])|^[^\d\n=:]*:\s*")
-_SEPARATORS = tuple(map(re.compile, (r"\n", ";", r",\s(?:and\s)?|\sand\s", ",", r"[&|]", r"\s", r",?\s(?:and\s)?|,")))
+_LABEL = re.compile(r"^[^\d\n=:<\[{]*[=:]\s*(?=[<(\[{])|^[^\d\n=:]*:\s*|^(?:The|They|These)\b[a-z ]* (?:is|are) ")
+_SEPARATORS = tuple(
+    map(
+        re.compile,
+        (r"\n", ";", r",\s(?:and\s)?|\sand\s", ",", r"[&|]|(?<=[A-Z])/(?=[A-Z])", r"\s", r",?\s(?:and\s)?|,"),
+    )
+)
 _NOTHING = re.compile(
     r"(?:there (?:is|are) )?(?:none|nothing|no \w+(?: \w+)?|(?:the )?empty(?: set)?|∅|\{\s*\}|emptyset)\.?", re.I
 )
@@ -36,7 +42,10 @@ def structured(text: str) -> str:
     """The plain text of an answer with several parts."""
     if len(text) > LONGEST_STRUCTURE:
         raise UnreadableError(f"it is longer than {LONGEST_STRUCTURE:,} characters")
-    return plain(text).strip()
+    text = re.sub(r"\n{3,}", "\n\n", re.sub(" {2,}", " ", plain(text)).replace(" \n", "\n")).strip()
+    if max(map(len, text.split("\n"))) > LONGEST_LINE:
+        raise UnreadableError(f"a line is longer than {LONGEST_LINE:,} characters")
+    return text
 
 
 def without_enumerators(text: str) -> str:
@@ -55,8 +64,7 @@ def says_nothing_qualifies(text: str) -> bool:
 def splittings(text: str) -> Iterator[list[str]]:
     """The ways to cut a list into its elements, the plainest first."""
     text = _LABEL.sub("", text.strip(), count=1).removesuffix(".").removesuffix("^T")
-    while len(text) > 1 and _PAIRS.get(text[0]) == text[-1] and _encloses(text):
-        text = text[1:-1].strip()
+    text = unbracketed(text)
     if "\n" in text:
         text = without_enumerators(text)
     for separator in _SEPARATORS:
@@ -64,6 +72,13 @@ def splittings(text: str) -> Iterator[list[str]]:
         if len(parts) > MOST_ELEMENTS:
             raise UnreadableError(f"it has more than {MOST_ELEMENTS:,} parts")
         yield [part for part in parts if part]
+
+
+def unbracketed(text: str) -> str:
+    for _ in range(2):
+        if len(text) > 1 and _PAIRS.get(text[0]) == text[-1] and _encloses(text):
+            text = text[1:-1].strip()
+    return text
 
 
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:

@@ -61,7 +61,8 @@ _STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|bm|boldsymbo
 _LATEX_SHORTHANDS = (
     (re.compile(r"\\(?:begin\{(?:array|tabular)\}\{[^{}]*\}|(?:begin|end)\{\w+\*?\})"), "\n"),
     (re.compile(r"&\s*(?==|\\approx)"), ""),
-    (re.compile(r"(\\[dt]?frac)\s*(\d)\s*(\d)"), r"\1{\2}{\3}"),
+    (re.compile(r"(\\[dt]?frac)\s*(\d)\s*(\d)?"), r"\1 \2 \3"),
+    (re.compile(r"\\math[a-z]+ +"), ""),
     (re.compile(r"(?<=\d)[eE]\{([-+]?\d+)\}"), r"e\1"),
     (re.compile(r"\\(?:wide)?hat\s*(?:\{(\w)\}|(\w))"), r"\1\2hat"),
 )

@@ -11,7 +11,7 @@ from grader.notation.arithmetic import BRACKETS, TOKEN, Parser, Style
 from grader.notation.expression import Name, Node, Numeral, as_text
 from grader.notation.pieces import Piece, Role, pieces, split_products
 from grader.notation.plain import plain
-from grader.notation.vocabulary import strange_neighbour
+from grader.notation.vocabulary import is_counted_thing, strange_neighbour
 
 LONGEST_TEXT = 5000
 LONGEST_NUMERAL = 1000
@@ -23,10 +23,14 @@ _NEEDS_CUTTING = re.compile(r"=|[a-z]{5}")
 
 
 class Aside(NamedTuple):
-    """A value beside the claim. `explained` when the text presents it as working rather than as a rival."""
+    """A value beside the claim. `explained` when the text presents it as working rather than as a rival.
+
+    It `counts_things` in a remark such as '(2 substitutions and 1 deletion)'.
+    """
 
     links: tuple[Node, ...]
     explained: bool
+    counts_things: bool = False
 
 
 class Reading(NamedTuple):
@@ -58,6 +62,8 @@ def prepared(text: str) -> str:
             f"it is too long for one value: {LONGEST_TEXT:,} characters and {LONGEST_NUMERAL:,} digits at most"
         )
     text = plain(text)
+    if len(text) > 2 * LONGEST_TEXT:
+        raise UnreadableError("it is too long for one value")
     return _separate_arguments(text) if "," in text and _SEVERAL_ARGUMENTS.search(text) else text
 
 
@@ -138,7 +144,14 @@ def _read_among_words(text: str, style: Style, choices: set[str]) -> Reading:
             clause.labelled or len(clause.links) > 1 or concluded or (clause.supporting and len(clause.words) > 1)
         )
         relabelled = clause.labelled and clause.label == claim.label and not concluded
-        asides.append(Aside(tuple(clause.links), presented and not relabelled and not any_rival))
+        counts = clause.supporting and clause.words[0] == "#" and is_counted_thing("".join(clause.words[1:2]))
+        asides.append(
+            Aside(
+                tuple(clause.links),
+                presented and not relabelled and not any_rival,
+                counts and clause.words[1:2] != claim.words[-1:],
+            )
+        )
     decided = concluded or len(main) == 1 or bool(wording.CHOICE_LABEL.search(claim.label))
     return Reading(tuple(claim.links), tuple(asides), decided, _doubt(text, clauses, claim))
 

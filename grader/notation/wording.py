@@ -57,7 +57,8 @@ HEDGE = _words(
 # These hedge a value in their own clause, and are plain English elsewhere.
 NEARBY_HEDGE = _words(r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #")
 COMPARISON = _words(
-    r"\b(?:at (?:the |a )?(?:least|most|best|worst|minimum|maximum)|tops|than|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
+    r"\b(?:at (?:the |a )?(?:least|most|best|worst|minimum|maximum)|tops|than"
+    r"|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
     r"|twice|thrice|half|halved|doubled?|tripled?|inverse|reciprocal|complement|opposite|negat(?:ed|ion)|factorial"
     r"|squared|cubed|plus|minus|divided|multiplied|hundreds?|thousands?|millions?|billions?|dozens?|\w+ths"
     r"|thirds|halves|quarters?)\b"
@@ -65,7 +66,9 @@ COMPARISON = _words(
     r"|(?:far|apart|differ\w*) from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor) of|sin|cos|tan) #"
     r"|# (?:more|less|fewer|higher|lower|above|below|per|to the|times \w+)\b"
 )
-NEGATION = _words(r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|(?<!\S)[!/](?!\S)|!=")
+NEGATION = _words(
+    r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|(?<!\S)[!/](?!\S)|!="
+)
 CONCLUSIONS = {
     "so",
     "thus",

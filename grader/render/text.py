@@ -18,7 +18,7 @@ WIDTH = 100
 
 SIGNS = {"correct": "✓", "partial": "◐", "wrong": "✗", "blank": "–", "review": "?"}
 
-_MATHEMATICS = re.compile(r"(?<!\\)\$\$?((?:[^$\\]|\\.)+)\$\$?")
+_MATHEMATICS = re.compile(r"(?<!\\)(?:\$\$|\$(?!\s))((?:[^$\\]|\\.)+)(?:\$\$|(?<!\s)\$)")
 _CODE = re.compile(r"(```.*?```|`[^`\n]*`)", re.DOTALL)
 
 
@@ -93,7 +93,7 @@ def answer_sheet(exam: Exam, filled: bool = False) -> str:
             notes.append(_introduction(member))
             continue
         notation = f"How to write it: {member.keys[0].notation()}" if member.keys else "Answer in your own words."
-        question = f"({points_text(member.points)}) {prompt_text(member.prompt)}".strip()
+        question = f"({points_text(member.points)})\n{prompt_text(member.prompt)}".strip()
         blocks += [_comment(notes), f"## {member.id}\n{_comment([question, textwrap.fill(notation, WIDTH)])}"]
         blocks.append(_filled_answer(member) if filled else "\n")
         notes = []
@@ -108,7 +108,8 @@ def _introduction(part: Part, title: bool = True) -> str:
 
 def _comment(paragraphs: Sequence[str]) -> str:
     text = "\n\n".join(filter(None, paragraphs)).replace("-->", "-- >").replace("<!--", "<! --")
-    return f"<!--\n{text}\n-->" if text else ""
+    # Closed on its last line, so that no empty line inside it invites an answer.
+    return f"<!-- {text} -->" if text else ""
 
 
 def _filled_answer(item: Item) -> str:

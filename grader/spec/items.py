@@ -12,7 +12,7 @@ from grader.exam import Item, RubricLine
 from grader.kinds.keys import key_for
 from grader.kinds.literal import Kind, read_literal, rules_by_base
 from grader.kinds.rules import Rules
-from grader.notation.keys import refuse_two_readings
+from grader.notation.keys import doubtful_kind, refuse_two_readings
 from grader.spec.prompts import filled
 from grader.spec.schema import ItemSpec
 from grader.spec.scope import Datum, Scope
@@ -23,7 +23,6 @@ from reference.exact import Irrational, show
 from reference.solution import Formula, InputError, Mistake, Shape, Solution, Tags, Unordered
 
 _REFERENCE = re.compile(r"\$([^\W\d]\w*)")
-_SHAPE = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _VALUES = (Fraction, Irrational, float, Formula)
 _KINDS: Mapping[type, Kind] = {
     **dict.fromkeys(_VALUES, "value"),
@@ -171,8 +170,10 @@ def _literal(written: Any, kind: Kind | None, rules: Rules, spec: ItemSpec, plac
             raise SpecError("an answer is a text, a list of texts or a mapping of names to texts, and nests no deeper")
         for text in texts if kind not in ("text", "shape") else ():
             refuse_two_readings(text)
-            if kind is None and _SHAPE.fullmatch(text):
-                raise SpecError(f"{text} can be a shape or a product; add kind: shape, or write the product with *")
+            if kind is None and (doubt := doubtful_kind(text, rules.variables)):
+                raise SpecError(doubt)
+        if kind == "tags" and spec.words and len(" ".join(texts).split()) != len(spec.words):
+            raise SpecError(f"give one tag for each of the {len(spec.words)} words")
         return read_literal(written, kind, rules, spec.words)
     except SpecError as error:
         raise Fault(place, f"{error}.") from None
@@ -192,6 +193,8 @@ def _with_mistakes(
                 raise Fault(here, "this mistake's answer is not of the same kind as the key.")
             if isinstance(value, Formula) and not isinstance(solution.value, Formula):
                 raise Fault(here, "this mistake's answer has variables, and the key has none.")
+            if value == solution.value and not spec.solver:
+                raise Fault(here, "this mistake's answer is the key. Correct one of them.")
             added.append(Mistake(name, mistake.feedback, value))
         elif name not in known:
             raise Fault(

@@ -44,6 +44,8 @@ def load_exam(exam: str | Path) -> Exam:
         raise SpecError(f"{path}:{error.line}: {error}") from None
     builder = _Builder()
     built = builder.exam(document.value)
+    joined = "YAML joins these lines into one. Put '|' after the colon to keep them apart, or '>' to join them."
+    builder.faults += [(place, joined) for place in document.folded if {"data", "given"} & set(place)]
     faults = [(document.line_of(place), message) for place, message in builder.faults] + [
         (
             line,

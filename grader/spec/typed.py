@@ -17,7 +17,7 @@ from grader.documents import Place
 from grader.errors import SpecError, did_you_mean, excerpt
 from grader.notation.keys import read_fraction
 from grader.spec.tables import read_table
-from reference.solution import Table
+from reference.solution import Table, columns_of
 
 _SYNONYMS = {
     **dict.fromkeys(["question", "text", "instructions", "description"], "prompt"),
@@ -89,7 +89,9 @@ def _readable(annotation: Any) -> Any:
         return Annotated[items, BeforeValidator(_words)] if inner[0] in (str, int, Fraction, Sequence[str]) else items
     if origin is Mapping:
         pairs = dict[_readable(inner[0]), _readable(inner[1])]  # type: ignore[misc, valid-type]
-        return Annotated[pairs, BeforeValidator(_table)] if annotation == Table else pairs
+        return (
+            Annotated[pairs, BeforeValidator(_table), AfterValidator(_without_totals)] if annotation == Table else pairs
+        )
     if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
         return Annotated[_fields(annotation), AfterValidator(lambda fields: annotation(**fields))]
     return annotation
@@ -129,13 +131,20 @@ def _words(written: object) -> object:
     """A list may be typed as `a b c`, or as `a, b, c`."""
     if not isinstance(written, str):
         return written
-    words = written.split()
+    words = re.sub(r"(?<=\d),(?=[-\d])", ", ", written).split() if " " not in written else written.split()
     listed = len(words) > 1 and all(len(word) > 1 and word.endswith(",") for word in words[:-1])
     return [word.removesuffix(",") for word in words] if listed else words
 
 
 def _table(written: object) -> object:
     return read_table(written) if isinstance(written, str) else written
+
+
+def _without_totals(table: Table) -> Table:
+    for label in [*table, *columns_of(table)]:
+        if label.lower() in ("total", "totals", "sum", "σ") and label in (list(table)[-1], columns_of(table)[-1]):
+            raise ValueError(f"'{label}' would be counted as data. Leave the totals out, or rename it")
+    return table
 
 
 def _worth_telling(errors: Sequence[ErrorDetails]) -> Sequence[ErrorDetails]:
@@ -152,6 +161,8 @@ def _message(function: Callable[..., Any], error: ErrorDetails) -> str:
         known = list(_keys_at(function, error["loc"][:-1]))
         if error["input"] == "" and " " in name:
             fix = "If it is the rest of a text with a comma, put that text in quotes."
+        elif error["input"] == "" and name.isdecimal():
+            fix = "Inside braces a comma ends a value, so write numbers without one."
         elif name in _MARKING_KEYS and "marking" in known:
             fix = f"Write it as 'marking: {{{name}: …}}'."
         else:

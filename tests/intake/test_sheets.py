@@ -27,6 +27,7 @@ def checked(tmp_path, liu):
         "# 1a.i\n112/133\n### 3a\n29",
         "## 1a\n### i\n112/133\n## 3a\n29",
         "1a.i: 112/133\n3a) 29",
+        "1a.i) 112/133\n3a - 29\n5b) yes",
         "**1a.i**\n112/133\n\n3a\n---\n29",
         "## 1a.i\n112/133\n\n**3a**\n29",
         "\\## 1a.i\n112/133\n\\#\\# 3a\n29",
@@ -128,6 +129,15 @@ def test_a_photo_beside_the_sheet_may_hold_the_missing_answers(tmp_path, liu):
     first, second = grader.grade(liu, tmp_path)
     assert (first.points, first.pending, second.points, second.pending) == (1, 32, 1, 0)
     assert first.submission.notices == ["The file page2.jpg was not read: it is not an answer sheet."]
+
+
+def test_the_sheets_of_several_students_in_one_folder_are_not_pooled(tmp_path, liu):
+    (tmp_path / "group").mkdir()
+    (tmp_path / "group" / "s1.md").write_text("## 3a\n29\n## 3b\n28")
+    (tmp_path / "group" / "s2.md").write_text("## 3a\n20\n## 3c\n310")
+    (result,) = grader.grade(liu, tmp_path)
+    assert (result.points, result.pending) == (0, 3)
+    assert "s1.md, s2.md" in result.submission.notices[0]
 
 
 @given(st.dictionaries(st.sampled_from(["1a.i", "1a.ii", "3a", "6b", "8c.ii"]), st.text("abc 12+=#`*\n", max_size=30)))

@@ -9,6 +9,7 @@ from grader.kinds.keys import key_for
 from grader.kinds.rules import Rules
 from grader.marking import mark_answer
 from reference.edits import edit_distance
+from reference.hmm import forward, viterbi
 
 ROWS = "0 1 2 3 4\n1 1 2 3 3\n2 2 1 2 3\n3 2 2 2 3\n4 3 3 2 3"
 CELLS = """
@@ -245,3 +246,52 @@ def test_any_one_slip_in_any_matrix_costs_one_cell(source, target, data):
     item = Item("q", Fraction(1), keys=[key_for(solution, Rules())])
     assert mark_answer(item, "\n".join(rows)).points >= 1 - Fraction(4, 5 * (len(chart.terms) - 1))
     assert mark_answer(item, item.keys[0].model_answer()).status == "correct"
+
+
+ICE_CREAM = """
+    solver: {}
+    given:
+      words: 3 1 3
+      transitions: {{<s>: {{hot: .8, cold: .2}}, hot: {{hot: .6, cold: .4}}, cold: {{hot: .5, cold: .5}}}}
+      emissions: {{hot: {{1: .2, 3: .4}}, cold: {{1: .5, 3: .1}}}}
+"""
+ICE_ROWS = "| hot | .32 | .0384 (hot) | .0128 (cold) |\n| cold | .02 | .064 (hot) | .0032 (cold) |"
+ICE_CELLS = "[hot, {0}] .32\n[cold, {0}] .02\n[hot, {1}] .0384 (hot)\n[cold, {1}] .064 (hot)\n"
+ICE_CELLS += "[hot, {2}] .0128 (cold)\n[cold, {2}] .0032 (cold)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| | 3 | 1 | 3 |\n|-|-|-|-|\n" + ICE_ROWS,
+        "| | 1 | 2 | 3 |\n" + ICE_ROWS,
+        ICE_CELLS.format(3, 1, 3),
+        ICE_CELLS.format(1, 2, 3),
+        ICE_CELLS.format(0, 1, 2),
+    ],
+)
+def test_words_that_are_numbers_or_come_twice(item_from, text):
+    result = item_from(ICE_CREAM.format("viterbi"))(text + "\nBest path: hot cold hot")
+    assert result.status == "correct", result.feedback(True)
+
+
+def test_a_slip_in_the_last_column_is_not_charged_again_in_the_total(item_from):
+    result = item_from(ICE_CREAM.format("forward"))("hot .32 .0404 .0235\ncold .02 .069 .006\nP = .0235 + .006 = .0295")
+    assert result.points == 1 - Fraction(4, 5 * 6)
+
+
+@given(
+    st.sampled_from([viterbi, forward]),
+    st.sampled_from([("N", "V"), ("1", "2"), ("s0", "s1", "s2"), ("B-NP", "I-NP", "O"), ("PRP$", "PRP"), ("a", "b")]),
+    st.lists(st.sampled_from(["a", "b", "1", "3", ",", "end", "can"]), min_size=1, max_size=4),
+    st.booleans(),
+    st.randoms(),
+)
+def test_the_model_answer_to_any_trellis_is_right(solver, tags, words, ends, random):
+    def row(columns):
+        return {column: Fraction(random.randint(1, 9), 30) for column in columns}
+
+    transitions = {state: row([*tags, *["STOP"] * ends]) for state in ("START", *tags)}
+    key = key_for(solver(transitions, {tag: row(words) for tag in tags}, words), Rules())
+    result = mark_answer(Item("q", Fraction(1), keys=[key]), key.model_answer())
+    assert result.status == "correct", (key.model_answer(), result.feedback(True))

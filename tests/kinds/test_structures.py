@@ -37,6 +37,7 @@ RIGHT = {
         f"1. {SECOND}\n2. {FIRST}".replace("H ", "H, ").replace("A ", "A, "),
         f"{FIRST} and {SECOND}".lower(),
         f"[{FIRST}], [{SECOND}]",
+        "\n".join(f"| {first} | {second} |" for first, second in zip(FIRST.split(), SECOND.split(), strict=True)),
         f"{FIRST}, {SECOND}",
         f"First: {FIRST}\nSecond: {SECOND}\nThey differ in when the LA for she is made, early or late.",
         "SH×3, LA, SH×2, LA, RA, RA\n5x shift, left-arc, right-arc, left arc, RIGHT_ARC",
@@ -96,6 +97,9 @@ def test_partial_credit_and_diagnosis(mark, item, text, points, mistake, told):
         ("1c", "x: 1x16361, W: 16361x3 or 3x16361, b: 1x3, y: 1x3"),
         ("4a", "  __\n /  \\\n0 1 2 3"),
         ("4a", "2 0"),
+        ("4a", "2 0 1\nProjective, so it does not count: 3 0 2"),
+        ("4a", "2 0 1\n3 0 2\nand also the chain where 1 heads 3 and 3 heads 2"),
+        ("1c", "| | columns | rows |\n| x | 1 | 16361 |\n| W | 16361 | 3 |\n| b | 1 | 3 |\n| y | 1 | 3 |"),
         ("4a", "0->2, 2->1, 1->7"),
         ("4a", "not 2 0 1\nnot 3 0 2"),
         ("4c", f"{FIRST}\n{SECOND}\n{HYBRID}"),
@@ -127,6 +131,11 @@ def test_what_is_unclear_goes_to_a_person(mark, item, text):
         ("answer: [cat, dog, New York]\nkind: set", "{Dog, new york, cat}", 1),
         ("answer: [cat, dog]\nkind: set", "cat, cat", "1/2"),
         ("answer: [cat, dog]\nkind: set", "cat, dog, cow, hen", 0),
+        ("answer: [NP, VP, PP]\nkind: set", "The constituents are NP, VP and PP", 1),
+        ("answer: [NP, VP, PP]\nkind: set", "NP/VP/PP", 1),
+        ("answer: {P: 1/2, R: 1/4}", "{P: 1/2, R: 1/4}", 1),
+        ("answer: PRP$", "PRP\\$", 1),
+        ("answer: 3", "The distance is 3 (2 substitutions and 1 deletion).", 1),
         ("answer: [1/2, 3]\nkind: set", "3 and 0.5", 1),
         ("answer: []\nkind: set", "none", 1),
         ("answer: []\nkind: set", "cat", 0),
@@ -154,3 +163,8 @@ def test_written_keys_of_every_kind(item_from, keys, text, share):
     result = item_from(keys)(text)
     assert (result.points, result.pending) == (Fraction(share), 0), (result.read_as, result.feedback(True))
     assert item_from(keys)(result.item.keys[0].model_answer()).status == "correct"
+
+
+@pytest.mark.parametrize("text", ["NP, VP, PP\nThese are the phrases.", "NP (noun phrase), VP (verb phrase), PP"])
+def test_prose_in_a_set_is_not_taken_for_wrong_members(item_from, text):
+    assert item_from("answer: [NP, VP, PP]\nkind: set")(text).status == "review"
