@@ -1,7 +1,7 @@
 """An exam, solved and ready to mark with."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -34,7 +34,8 @@ class RubricLine(NamedTuple):
 class Item:
     """`keys` has one key for each accepted answer; `solution` is that of the first.
 
-    `credits` is the share of what a named mistake would cost that is given back.
+    `credits` is the share of what a named mistake would cost that is given back. `follows` has the ids of earlier items
+    that feed this one, and `keys_following` solves it again from a student's own answers to those.
     """
 
     id: str
@@ -46,6 +47,9 @@ class Item:
     credits: Mapping[str, Fraction] = field(default_factory=dict)
     rubric: Sequence[RubricLine] = ()
     model_answer: str = ""
+    rubric_needs_answer: bool = False
+    follows: Sequence[str] = ()
+    keys_following: Callable[[Mapping[str, object]], Sequence[Key]] | None = None
 
     @cached_property
     def rubric_points(self) -> Fraction:

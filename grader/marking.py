@@ -17,7 +17,7 @@ LONGEST_ANSWER = 100_000
 class Mark:
     """A list of reasons, from which everything else follows. Here a reason's share is in points.
 
-    `fault` is an error in the checker, for the staff's eyes.
+    `fault` is an error in the checker, for the staff's eyes. `value` is the answer, for a later item to build on.
     """
 
     item: Item
@@ -26,6 +26,7 @@ class Mark:
     read_as: str | None = None
     figures: Sequence[Figure] = ()
     fault: str = ""
+    value: object = None
 
     def _sum(self, outcome: Outcome) -> Fraction:
         return Judgement(self.reasons).share(outcome)
@@ -74,8 +75,11 @@ class Mark:
         return " ".join([*self.diagnoses, *lines])
 
 
-def mark_answer(item: Item, text: str, doubt: str | None = None) -> Mark:
-    """With a `doubt` about the sheet, the item goes to a person whatever its text."""
+def mark_answer(item: Item, text: str, doubt: str | None = None, earlier: tuple[Mark, ...] = ()) -> Mark:
+    """With a `doubt` about the sheet, the item goes to a person whatever its text.
+
+    `earlier` has the student's marks for the items that this one follows.
+    """
     text = text if text.strip() else ""
     if len(text) > LONGEST_ANSWER:
         doubt = (
@@ -94,15 +98,39 @@ def mark_answer(item: Item, text: str, doubt: str | None = None) -> Mark:
     if not item.keys:
         return Mark(item, text, by_hand)
     try:
-        judgements = [_adjusted(_judged(key, text.strip("\n"), item), item) for key in item.keys]
+        best = _best(item.keys, text, item)
+        if best.share("earned") < 1 and (followed := _following(item, text, earlier)):
+            best = max(best, followed, key=_worth)
     except Exception as error:  # A fault in a checker is neither right nor wrong, and must not stop the class.
         failed = Reason(
             "pending", item.automatic_points, "The checker failed on this answer, so a person will mark it."
         )
         return Mark(item, text, [failed, *by_hand], fault=f"{type(error).__name__}: {error}")
-    best = judgements[0] if len(judgements) == 1 else max(judgements, key=_worth)
+    if item.rubric_needs_answer and best.share("lost") == 1:
+        by_hand = [Reason("lost", item.rubric_points, "The justification of a wrong answer earns nothing.")]
     reasons = [reason._replace(share=reason.share * item.automatic_points) for reason in best.reasons]
-    return Mark(item, text, reasons + by_hand, best.read_as, best.figures)
+    return Mark(item, text, reasons + by_hand, best.read_as, best.figures, value=best.value)
+
+
+def _best(keys: Sequence[Key], text: str, item: Item) -> Judgement:
+    judgements = [_adjusted(_judged(key, text.strip("\n"), item), item) for key in keys]
+    return judgements[0] if len(judgements) == 1 else max(judgements, key=_worth)
+
+
+def _following(item: Item, text: str, earlier: Sequence[Mark]) -> Judgement | None:
+    """The answer against the key that the student's own earlier answers lead to. A blank one leads nowhere."""
+    own = {mark.item.id: mark.value for mark in earlier if mark.value is not None}
+    if not own or not item.keys_following or not (keys := item.keys_following(own)):
+        return None
+    judgement = _best(keys, text, item)
+    if not judgement.share("earned") and not judgement.share("pending"):
+        return None
+    note = Reason(
+        "earned" if judgement.share("earned") else "pending",
+        Fraction(0),
+        f"Marked as following from your own answer to {' and '.join(own)}.",
+    )
+    return judgement._replace(reasons=[note, *judgement.reasons])
 
 
 def _judged(key: Key, text: str, item: Item) -> Judgement:

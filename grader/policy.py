@@ -59,7 +59,10 @@ class Marker:
 
     def result(self, submission: Submission) -> Result:
         answers, doubts = submission.answers, submission.doubts
-        marks = {id_: self._mark(item, answers.get(id_, ""), doubts.get(id_)) for id_, item in self.exam.items.items()}
+        marks: dict[str, Mark] = {}
+        for id_, item in self.exam.items.items():
+            earlier = tuple(map(marks.__getitem__, item.follows))
+            marks[id_] = self._mark(item, answers.get(id_, ""), doubts.get(id_), earlier)
         totals: dict[Part, Total] = {}
         set_aside: set[str] = set()
 

@@ -78,6 +78,21 @@ class Mistake(Generic[V]):
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """What came of checking one demand on a construction. `met` is None where a person must decide.
+
+    `text` says what holds, with its bound if the check has one, or gives the smallest counterexample. Any part of that
+    which gives away a key goes in `detail`.
+    """
+
+    met: bool | None
+    weight: Fraction
+    text: str
+    detail: str = ""
+    mistake: Mistake[object] | None = None
+
+
+@dataclass(frozen=True)
 class Solution(Generic[V]):
     """The answer, the way to it, the conventions it rests on, and where wrong methods end.
 

@@ -130,3 +130,37 @@ def test_only_the_best_option_counts(compling, answers, points, pending, set_asi
     result = grader.check(compling, answers)
     assert (result.points, result.pending, result.max_points, result.set_aside) == (points, pending, 100, set_aside)
     assert {each["id"] for each in json.loads(grader.as_json(result))["items"] if not each["counted"]} == set_aside
+
+
+FEEDING = """
+    id: t
+    items:
+      - {id: tree, points: 1, solver: transition_replay, given: {words: a b, moves: SH SH SH LA RA}}
+      - {id: moves, points: 1, solver: transition_sequence, follows: {tree: tree}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("tree", "moves", "points"),
+    [
+        ("2 0", "SH SH SH LA RA", 1),
+        ("0 1", "SH SH SH RA RA", 1),
+        ("0 1", "SH SH SH LA RA", 1),
+        ("2 0", "SH SH SH RA RA", 0),
+        ("", "SH SH SH RA RA", 0),
+        ("2 1", "SH SH SH RA RA", 0),
+    ],
+)
+def test_a_later_item_is_marked_against_the_key_or_the_students_own_earlier_answer(exam_from, tree, moves, points):
+    assert grader.check(exam_from(FEEDING), {"tree": tree, "moves": moves}).marks["moves"].points == points
+
+
+def test_an_item_can_only_follow_an_earlier_one(exam_from):
+    with pytest.raises(grader.SpecError, match="no earlier item 'moves'"):
+        exam_from(FEEDING.replace("{tree: tree}", "{tree: moves}"))
+
+
+@pytest.mark.parametrize(("text", "points", "pending"), [("No, since it falls.", 5, 5), ("Yes, since it falls.", 0, 0)])
+def test_the_justification_of_a_wrong_verdict_need_not_wait(item_from, text, points, pending):
+    mark = item_from("answer: no\nrubric: [{points: 5, text: Why}]\nrubric_needs_answer: true", points=10)(text)
+    assert (mark.points, mark.pending) == (points, pending)

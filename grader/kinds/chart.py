@@ -36,6 +36,8 @@ _PLAIN_LABEL = re.compile(r"[^\s,;\[\]()|]+")
 
 
 class ChartKey(Key):
+    marks = (Chart,)
+
     def __init__(self, solution: Solution[Chart], rules: Rules) -> None:
         self.solution, self.chart, self.rules = solution, solution.value, rules
         self.traced = bool(self.chart.path_columns)

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
+from grader.kinds.rules import Rules
 from grader.notation.expression import Node
 from reference.chart import Cell
 from reference.dependencies import DependencyTree
-from reference.solution import Mistake
+from reference.solution import Mistake, Requirement, Solution
 
 Outcome: TypeAlias = Literal["earned", "lost", "pending"]
 CellState: TypeAlias = Literal["right", "carried", "wrong", "missing", "review", "plain"]
@@ -59,15 +60,32 @@ class TreeView(NamedTuple):
     wrong_words: frozenset[int] = frozenset()
 
 
-Figure: TypeAlias = Equation | ChartView | TreeView
+class TableView(NamedTuple):
+    """A table as it was read, each cell with its state."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[CellView]]
+    caption: str = ""
+
+
+class PhraseView(NamedTuple):
+    """A phrase-structure tree. A leaf has no children."""
+
+    label: str
+    children: Sequence["PhraseView"] = ()
+    wrong: bool = False
+
+
+Figure: TypeAlias = Equation | ChartView | TreeView | TableView | PhraseView
 
 
 class Judgement(NamedTuple):
-    """The shares of the reasons add up to 1."""
+    """The shares of the reasons add up to 1. `value` is the student's answer, for a later item to build on."""
 
     reasons: Sequence[Reason]
     read_as: str | None = None
     figures: Sequence[Figure] = ()
+    value: object = None
 
     def share(self, outcome: Outcome) -> Fraction:
         return total(reason.share for reason in self.reasons if reason.outcome == outcome)
@@ -76,8 +94,13 @@ class Judgement(NamedTuple):
 class Key(ABC):
     """What every kind of answer provides."""
 
+    # The types of a solution's value that this kind marks.
+    marks: ClassVar[tuple[type, ...]] = ()
     # Whether the model answer is arithmetic, which a page can typeset.
     typeset = False
+
+    def __init__(self, solution: Solution[Any], rules: Rules) -> None:
+        self.solution, self.rules = solution, rules
 
     @abstractmethod
     def notation(self) -> str:
@@ -108,3 +131,12 @@ def total(shares: Iterable[Fraction]) -> Fraction:
 def diagnosed(reasons: Sequence[Reason], mistake: Mistake[object] | None) -> list[Reason]:
     """Puts every loss down to one mistake that explains the whole answer."""
     return [reason._replace(mistake=mistake) if mistake and reason.outcome == "lost" else reason for reason in reasons]
+
+
+def requirement_reasons(requirements: Sequence[Requirement]) -> list[Reason]:
+    """Each requirement of a construction earns its own share."""
+    whole = total(each.weight for each in requirements)
+    outcomes: dict[bool | None, Outcome] = {True: "earned", False: "lost", None: "pending"}
+    return [
+        Reason(outcomes[each.met], each.weight / whole, each.text, each.detail, each.mistake) for each in requirements
+    ]

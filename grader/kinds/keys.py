@@ -1,55 +1,36 @@
 """Chooses the kind of answer by the type of a solution's value."""
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
-from typing import Any
+import importlib
+import pkgutil
+from functools import cache
 
+import grader.kinds
 from grader.errors import SpecError
-from grader.kinds.chart import ChartKey
 from grader.kinds.judgement import Key
-from grader.kinds.moves import MovesKey
 from grader.kinds.rules import Rules
-from grader.kinds.several import ListKey, NamedKey, SetKey
-from grader.kinds.shape import ShapeKey
-from grader.kinds.tags import TagsKey
-from grader.kinds.text import TextKey, YesNoKey
-from grader.kinds.trees import ForestKey, TreeKey
-from grader.kinds.value import ValueKey
 from grader.kinds.verdict import SimpleKey
-from reference.chart import Chart
-from reference.dependencies import DependencyTree, Forest
-from reference.exact import Irrational
-from reference.solution import Formula, Shape, Solution, Tags, Unordered
-from reference.transitions import Derivation
+from reference.solution import Solution
 
-_SIMPLE: Mapping[type, Callable[[Solution[Any], Rules], SimpleKey]] = {
-    **dict.fromkeys([Fraction, Irrational, float, int, Formula], ValueKey),
-    str: TextKey,
-    bool: YesNoKey,
-    Shape: ShapeKey,
-}
-_STRUCTURED: Mapping[type, Callable[[Solution[Any], Rules], Key]] = {
-    Tags: TagsKey,
-    Derivation: MovesKey,
-    DependencyTree: TreeKey,
-    Forest: ForestKey,
-    Chart: ChartKey,
-}
-_OF_PARTS: Mapping[type, Callable[[Solution[Any], Callable[[object], SimpleKey]], Key]] = {
-    dict: NamedKey,
-    tuple: ListKey,
-    Unordered: SetKey,
-}
+# Looked at first, so that comparing one value does not import every kind.
+_COMMONEST = ("value", "text")
 
 
 def key_for(solution: Solution[object], rules: Rules) -> Key:
-    kind = type(solution.value)
-    if kind in _OF_PARTS:
-        return _OF_PARTS[kind](solution, lambda part: simple_key_for(Solution(part), rules))
-    return _STRUCTURED[kind](solution, rules) if kind in _STRUCTURED else simple_key_for(solution, rules)
+    value_type: type = type(solution.value)
+    return _kind_of(value_type)(solution, rules)
 
 
 def simple_key_for(solution: Solution[object], rules: Rules) -> SimpleKey:
-    if type(solution.value) not in _SIMPLE:
-        raise SpecError(f"no kind of answer can mark a {type(solution.value).__name__} here")
-    return _SIMPLE[type(solution.value)](solution, rules)
+    if not isinstance(key := key_for(solution, rules), SimpleKey):
+        raise SpecError(f"a {type(solution.value).__name__} cannot be a part of a list, a set or named values")
+    return key
+
+
+@cache
+def _kind_of(value_type: type) -> type[Key]:
+    """The Key in this package that `marks` such values."""
+    for name in (*_COMMONEST, *(module.name for module in pkgutil.iter_modules(grader.kinds.__path__))):
+        for member in vars(importlib.import_module(f"grader.kinds.{name}")).values():
+            if isinstance(member, type) and issubclass(member, Key) and value_type in member.marks:
+                return member
+    raise SpecError(f"no kind of answer can mark a {value_type.__name__}")

@@ -16,6 +16,8 @@ UNATTACHED = -1
 
 
 class MovesKey(Key):
+    marks = (Derivation,)
+
     def __init__(self, solution: Solution[Derivation], rules: Rules) -> None:
         self.solution, self.derivation = solution, solution.value
         self.examples = self.derivation.examples()

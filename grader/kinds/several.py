@@ -1,17 +1,17 @@
 """Answers of several simple parts, each worth the same: named values, lists and sets."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import WHOLE, Judgement, Key, Reason, diagnosed
+from grader.kinds.keys import simple_key_for
+from grader.kinds.rules import Rules
 from grader.kinds.verdict import SimpleKey, Verdict, best
 from grader.notation.lists import Names, refuse_hedges, says_nothing_qualifies, splittings, structured, unbracketed
 from reference.solution import Solution, Unordered
-
-KeyMaker: TypeAlias = Callable[[object], SimpleKey]
 
 _LINKING_WORDS = {"and", "or", "are", "not"}
 
@@ -25,10 +25,13 @@ class Member(NamedTuple):
 
 
 class NamedKey(Key):
-    def __init__(self, solution: Solution[Mapping[str, object]], make: KeyMaker) -> None:
-        self.parts = {name: make(value) for name, value in solution.value.items()}
+    marks = (dict,)
+
+    def __init__(self, solution: Solution[Mapping[str, object]], rules: Rules) -> None:
+        self.parts = {name: _part(value, rules) for name, value in solution.value.items()}
         self.wrong = [
-            (mistake, {name: make(value) for name, value in mistake.value.items()}) for mistake in solution.mistakes
+            (mistake, {name: _part(value, rules) for name, value in mistake.value.items()})
+            for mistake in solution.mistakes
         ]
         self.names = Names(list(self.parts))
 
@@ -69,9 +72,11 @@ class NamedKey(Key):
 
 
 class ListKey(Key):
-    def __init__(self, solution: Solution[Sequence[object]], make: KeyMaker) -> None:
-        self.parts = [make(value) for value in solution.value]
-        self.wrong = [(mistake, [make(value) for value in mistake.value]) for mistake in solution.mistakes]
+    marks = (tuple,)
+
+    def __init__(self, solution: Solution[Sequence[object]], rules: Rules) -> None:
+        self.parts = [_part(value, rules) for value in solution.value]
+        self.wrong = [(mistake, [_part(value, rules) for value in mistake.value]) for mistake in solution.mistakes]
 
     def notation(self) -> str:
         return f"{len(self.parts)} values in order, one a line or separated by commas."
@@ -99,9 +104,13 @@ class ListKey(Key):
 
 
 class SetKey(Key):
-    def __init__(self, solution: Solution[Unordered], make: KeyMaker) -> None:
-        self.parts = [make(value) for value in solution.value.members]
-        self.wrong = [(mistake, [make(value) for value in mistake.value.members]) for mistake in solution.mistakes]
+    marks = (Unordered,)
+
+    def __init__(self, solution: Solution[Unordered], rules: Rules) -> None:
+        self.parts = [_part(value, rules) for value in solution.value.members]
+        self.wrong = [
+            (mistake, [_part(value, rules) for value in mistake.value.members]) for mistake in solution.mistakes
+        ]
 
     def notation(self) -> str:
         return "All that belong, one a line or with commas; or “none”. A wrong one cancels a right one."
@@ -156,6 +165,10 @@ def set_reasons(members: Sequence[Member], size: int) -> list[Reason]:
             Reason("lost", share * missing, "Not all that belong are listed.", f"{missing} of {size} missing.")
         )
     return reasons + extra
+
+
+def _part(value: object, rules: Rules) -> SimpleKey:
+    return simple_key_for(Solution(value), rules)
 
 
 def _in_order(parts: Sequence[SimpleKey], texts: Sequence[str]) -> list[Verdict]:

@@ -10,6 +10,8 @@ from reference.solution import Shape, Solution
 
 
 class ShapeKey(SimpleKey):
+    marks = (Shape,)
+
     def notation(self) -> str:
         return "Rows x columns, such as 7 x 25."
 

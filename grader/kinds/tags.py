@@ -1,6 +1,7 @@
 """A sequence of tags, marked place by place. Every tied sequence is right."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from grader.errors import UnreadableError, excerpt
@@ -13,6 +14,8 @@ from reference.solution import Solution, Tags
 
 
 class TagsKey(Key):
+    marks = (Tags,)
+
     def __init__(self, solution: Solution[Tags], rules: Rules) -> None:
         self.solution, self.tags = solution, solution.value
         mistaken = (label for mistake in solution.mistakes for label in mistake.value.labels)
@@ -38,7 +41,7 @@ class TagsKey(Key):
         ]
         if right := length - len(reasons):
             reasons.insert(0, Reason("earned", Fraction(right, length), f"{right} of {length} tags are right."))
-        return Judgement(diagnosed(reasons, mistake), read_as)
+        return Judgement(diagnosed(reasons, mistake), read_as, (), replace(self.tags, labels=labels, tied=()))
 
     def model_answer(self) -> str:
         return " ".join(self.tags.labels)

@@ -19,10 +19,13 @@ _TRUTH = {
 
 
 class TextKey(SimpleKey):
+    marks = (str,)
+
     def notation(self) -> str:
         return "A word or a short phrase, with nothing around it."
 
     def __init__(self, solution: Solution[str], rules: Rules) -> None:
+        self.text = solution.value
         self.solution, self.rules = solution, rules
         self.expected = self._folded(solution.value)
 
@@ -54,10 +57,12 @@ class TextKey(SimpleKey):
         return Verdict("wrong", "no", text)
 
     def model_answer(self) -> str:
-        return self.solution.value
+        return self.text
 
 
 class YesNoKey(SimpleKey):
+    marks = (bool,)
+
     def notation(self) -> str:
         return "Begin with yes or no."
 

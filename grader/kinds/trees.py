@@ -19,6 +19,8 @@ _NOTATION = "the head of each word in order, with 0 for the root, or arcs writte
 
 
 class TreeKey(Key):
+    marks = (DependencyTree,)
+
     def __init__(self, solution: Solution[DependencyTree], rules: Rules) -> None:
         self.solution, self.tree = solution, solution.value
 
@@ -48,7 +50,12 @@ class TreeKey(Key):
         if right := length - len(wrong):
             reasons.insert(0, Reason("earned", Fraction(right, length), f"{right} of {length} heads are right."))
         mistake = next((each for each in self.solution.mistakes if each.value == given), None)
-        return Judgement(diagnosed(reasons, mistake), _written(arcs), [TreeView(given, "", frozenset(wrong))])
+        return Judgement(
+            diagnosed(reasons, mistake),
+            _written(arcs),
+            [TreeView(given, "", frozenset(wrong))],
+            None if given.fault() else given,
+        )
 
     def model_answer(self) -> str:
         return str(self.tree)
@@ -58,6 +65,8 @@ class TreeKey(Key):
 
 
 class ForestKey(Key):
+    marks = (Forest,)
+
     def __init__(self, solution: Solution[Forest], rules: Rules) -> None:
         self.solution, self.forest = solution, solution.value
         self.trees = sorted(self.forest.trees, key=lambda tree: tuple(tree.heads))

@@ -16,7 +16,7 @@ from grader.notation.evaluation import UndefinedError, evaluate
 from grader.notation.expression import Name, Node, Numeral, Operation, as_text, under, walk
 from grader.notation.keys import read_formula
 from grader.notation.values import Reading, other_readings, read_value
-from reference.exact import Number, equation, is_decimal, rounded, show
+from reference.exact import Irrational, Number, equation, is_decimal, rounded, show
 from reference.solution import Formula, Mistake, Solution
 
 MOST_ASIDES = 60
@@ -34,6 +34,7 @@ class _Wrong(NamedTuple):
 
 
 class ValueKey(SimpleKey):
+    marks = (Fraction, Irrational, float, int, Formula)
     typeset = True
 
     def __init__(self, solution: Solution[Number | Formula], rules: Rules) -> None:
@@ -196,6 +197,11 @@ class ValueKey(SimpleKey):
             except UnreadableError:
                 continue
         return _inner_values(nodes) + [step.value for step in steps if step.value is not None]
+
+    def carried(self, verdict: Verdict) -> object:
+        """Zero would make most later items trivial."""
+        value = claimed_value(verdict) if verdict.cause not in ("unclear", "broken-chain") else None
+        return None if isinstance(value, float) else value or None
 
     def model_answer(self) -> str:
         if isinstance(self.expected, tuple):

@@ -84,7 +84,11 @@ class SimpleKey(Key):
         if verdict.cause == "unreadable":
             raise UnreadableError(verdict.note)
         figures = [Equation(verdict.reading.links)] if isinstance(verdict.reading, Reading) else []
-        return Judgement([verdict.reason()], verdict.read_as, figures)
+        return Judgement([verdict.reason()], verdict.read_as, figures, self.carried(verdict))
+
+    def carried(self, verdict: Verdict) -> object:
+        """What a later item may build on."""
+        return None
 
 
 def best(verdicts: Iterable[Verdict]) -> Verdict:

@@ -1,13 +1,15 @@
-"""Where the words and the arcs of a dependency tree go on the page."""
+"""Where the words and the arcs of a tree go on the page."""
 
 from typing import NamedTuple
 
+from grader.kinds.judgement import PhraseView
 from reference.dependencies import DependencyTree
 
 LETTER_WIDTH = 8.5
 WORD_GAP = 26
 LEVEL_HEIGHT = 22
 MARGIN = 8
+ROW_HEIGHT = 44
 
 
 class Word(NamedTuple):
@@ -56,3 +58,33 @@ def draw_tree(tree: DependencyTree, wrong_words: frozenset[int] = frozenset()) -
         )
     described = ", ".join(f"{words[head].text} to {words[dependent].text}" for head, dependent in sorted(arcs))
     return TreeDrawing(edge, baseline, words, curves, f"Dependency arcs: {described or 'none'}")
+
+
+class Node(NamedTuple):
+    text: str
+    x: float
+    y: float
+    wrong: bool
+    children: list["Node"]
+
+
+def draw_phrase(tree: PhraseView) -> tuple[float, list[Node]]:
+    """The drawing's width, and every node. A node stands midway between its first and its last child."""
+    nodes: list[Node] = []
+
+    def width(phrase: PhraseView) -> float:
+        return max(len(phrase.label) * LETTER_WIDTH + WORD_GAP / 2, sum(map(width, phrase.children)))
+
+    def place(phrase: PhraseView, left: float, y: float) -> Node:
+        widths = [width(child) for child in phrase.children]
+        edge = left + (width(phrase) - sum(widths)) / 2
+        children = []
+        for child, taken in zip(phrase.children, widths, strict=True):
+            children.append(place(child, edge, y + ROW_HEIGHT))
+            edge += taken
+        x = (children[0].x + children[-1].x) / 2 if children else edge
+        nodes.append(Node(phrase.label, round(x, 1), y, phrase.wrong, children))
+        return nodes[-1]
+
+    place(tree, 0, 2 * MARGIN)
+    return width(tree), nodes

@@ -12,11 +12,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader.exam import Exam, Grid, Item, Part
-from grader.kinds.judgement import ChartView, Equation, TreeView
+from grader.kinds.judgement import ChartView, Equation, PhraseView, TableView, TreeView
 from grader.marking import LONGEST_ANSWER, Mark, mark_answer
 from grader.policy import Result, shown
 from grader.render import markup
-from grader.render.drawings import draw_tree
+from grader.render.drawings import draw_phrase, draw_tree
 from grader.render.text import SIGNS, points_text, step_equation, value_text
 from reference.dependencies import DependencyTree
 
@@ -31,6 +31,8 @@ _TYPES = {
     "equation": Equation,
     "chart": ChartView,
     "tree_view": TreeView,
+    "table": TableView,
+    "phrase": PhraseView,
 }
 
 
@@ -63,7 +65,7 @@ def _environment() -> Environment:
         page=lambda student: f"students/{quote(page_name(student))}",
     )
     environment.tests.update({name: lambda value, kind=kind: isinstance(value, kind) for name, kind in _TYPES.items()})
-    environment.globals.update(draw_tree=draw_tree, SIGNS=SIGNS, LONGEST_ANSWER=LONGEST_ANSWER)
+    environment.globals.update(draw_tree=draw_tree, draw_phrase=draw_phrase, SIGNS=SIGNS, LONGEST_ANSWER=LONGEST_ANSWER)
     return environment
 
 

@@ -1,9 +1,9 @@
 """Builds one item: runs its solver or reads its answer, and makes its keys."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from grader.documents import Place
@@ -16,13 +16,12 @@ from grader.notation.keys import doubtful_kind, refuse_two_readings
 from grader.spec.prompts import filled
 from grader.spec.schema import ItemSpec
 from grader.spec.scope import Datum, Scope
-from grader.spec.typed import Fault, arguments_for, parameters_of
-from reference.catalogue import solvers
+from grader.spec.solving import keys_following, resolved, solver_calls
+from grader.spec.typed import Fault, arguments_for
 from reference.dependencies import DependencyTree
 from reference.exact import Irrational, show
-from reference.solution import Formula, InputError, Mistake, Shape, Solution, Tags, Unordered
+from reference.solution import Formula, Mistake, Shape, Solution, Tags, Unordered
 
-_REFERENCE = re.compile(r"\$([^\W\d]\w*)")
 _VALUES = (Fraction, Irrational, float, Formula)
 _KINDS: Mapping[type, Kind] = {
     **dict.fromkeys(_VALUES, "value"),
@@ -42,8 +41,9 @@ def build_item(written: Any, outer: Scope, place: Place) -> Item:
     spec = ItemSpec(**arguments_for(ItemSpec, written, place))
     scope = outer.within(spec, place)
     _check(spec, place)
-    given = _resolved(spec.given, scope, (*place, "given"))
-    solved = _solved(spec, scope, given, place) if spec.solver else _written_out(spec, scope.rules, place)
+    given = resolved(spec.given, scope, (*place, "given"))
+    calls = solver_calls(spec, scope, given, place) if spec.solver else []
+    solved = [(call.solve(), call.rules) for call in calls] or _written_out(spec, scope.rules, place)
     known = {mistake.name for solution, _ in solved for mistake in solution.mistakes}
     solved = [(_with_mistakes(solution, spec, known, rules, place), rules) for solution, rules in solved]
     try:
@@ -62,6 +62,9 @@ def build_item(written: Any, outer: Scope, place: Place) -> Item:
         credits={name: mistake.credit for name, mistake in spec.mistakes.items() if mistake.credit},
         rubric=[RubricLine(line.points, line.text) for line in spec.rubric],
         model_answer=spec.model_answer.strip("\n"),
+        rubric_needs_answer=spec.rubric_needs_answer,
+        follows=list(dict.fromkeys(spec.follows.values())),
+        keys_following=partial(keys_following, calls, spec.follows),
     )
 
 
@@ -75,6 +78,12 @@ def _check(spec: ItemSpec, place: Place) -> None:
         ("solver", spec.solver == "", "name a solver; 'grader solvers' lists them."),
         ("id", not computed and not spec.rubric, "this item cannot be marked. Add an answer, a solver or a rubric."),
         ("given", spec.given and not spec.solver, "'given' is for a solver. Name one, or move this under 'data'."),
+        ("follows", spec.follows and not spec.solver, "'follows' feeds a solver's parameters. Name a solver."),
+        (
+            "rubric_needs_answer",
+            spec.rubric_needs_answer and not (computed and spec.rubric),
+            "this needs both an answer and a rubric.",
+        ),
         ("kind", spec.kind and spec.answer is None, "'kind' says how to read an 'answer'. Remove it."),
         (
             "words",
@@ -99,55 +108,6 @@ def _check(spec: ItemSpec, place: Place) -> None:
     for key, found, message in problems:
         if found:
             raise Fault((*place, key), message)
-
-
-def _resolved(written: Any, scope: Scope, place: Place) -> dict[str, Datum]:
-    """What is given, with each `$name` replaced by that data."""
-    if not isinstance(written, Mapping):
-        raise Fault(place, "beside a solver, each entry of 'accept' is a mapping of the parameters that differ.")
-    given = {}
-    for name, value in written.items():
-        reference = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
-        given[name] = scope.datum(reference[1], (*place, name)) if reference else Datum(value, (*place, name))
-    return given
-
-
-def _solved(
-    spec: ItemSpec, scope: Scope, given: dict[str, Datum], place: Place
-) -> list[tuple[Solution[object], Rules]]:
-    name = str(spec.solver).lower().replace("-", "_")
-    if name not in solvers():
-        raise Fault((*place, "solver"), f"there is no solver '{spec.solver}'. {did_you_mean(name, solvers())}")
-    parameters = parameters_of(solvers()[name])
-    variations = [_resolved(each, scope, (*place, "accept", at)) for at, each in enumerate(spec.accept or ())]
-    solved = []
-    for variation in [{}, *variations]:
-        own = given | variation
-        inputs = {each: scope.datum(each, place) for each in parameters if each in scope.data and each not in own} | own
-        for rules in rules_by_base(scope.rules):
-            if "log_base" in parameters and (scope.rules.log_base == "any" or "log_base" not in inputs):
-                inputs = inputs | {"log_base": Datum(rules.log_base, place)}
-            solution, arguments = _run(name, inputs, place)
-            solved.append((solution, replace(rules, log_base=arguments.get("log_base", rules.log_base))))
-    return solved
-
-
-def _run(name: str, inputs: Mapping[str, Datum], place: Place) -> tuple[Solution[object], dict[str, Any]]:
-    def located(at: Place) -> Place:
-        return (*inputs[str(at[0])].place, *at[1:]) if at and at[0] in inputs else (*place, "given")
-
-    solver = solvers()[name]
-    try:
-        arguments = arguments_for(solver, {each: datum.value for each, datum in inputs.items()}, ())
-    except Fault as fault:
-        first, *more = ((located(at), f"{name}: {message}") for at, message in fault.found)
-        raise Fault(*first, *more) from None
-    try:
-        return solver(**arguments), arguments
-    except InputError as error:
-        raise Fault(located((error.parameter,)), f"{error.parameter}: {str(error).removesuffix('.')}.") from None
-    except (ArithmeticError, LookupError, ValueError, RecursionError) as error:
-        raise Fault((*place, "solver"), f"{name} failed on this data ({error!r}). Check what it is given.") from None
 
 
 def _written_out(spec: ItemSpec, rules: Rules, place: Place) -> list[tuple[Solution[object], Rules]]:

@@ -111,4 +111,5 @@ class _Builder:
             self.faults += fault.found
             return None
         self.ids[plain_id(item.id)] = item.id
+        scope.earlier[item.id] = item
         return item

@@ -58,7 +58,9 @@ class ItemSpec(Shared):
     words: Sequence[str] = ()
     solver: str | None = None
     given: Mapping[str, Any] = field(default_factory=dict)
+    follows: Mapping[str, str] = field(default_factory=dict)
     accept: Sequence[Any] | None = None
     mistakes: Mapping[str, MistakeSpec] = field(default_factory=dict)
     rubric: Sequence[RubricSpec] = ()
     model_answer: str = ""
+    rubric_needs_answer: bool = False

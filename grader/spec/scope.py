@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from grader.documents import Place
 from grader.errors import did_you_mean
+from grader.exam import Item
 from grader.kinds.rules import Rules
 from grader.spec.schema import Shared
 from grader.spec.typed import Fault, arguments_for
@@ -18,11 +19,15 @@ class Datum(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
-    """`unused` is one dictionary for the whole exam: data that nothing reads is most likely a misspelt parameter."""
+    """`unused` and `earlier` are shared by the whole exam.
+
+    Data that nothing reads is most likely a misspelt parameter.
+    """
 
     data: Mapping[str, Datum] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     unused: dict[Place, str] = field(default_factory=dict)
+    earlier: dict[str, Item] = field(default_factory=dict)
 
     def within(self, spec: Shared, place: Place) -> "Scope":
         data = {name: Datum(value, (*place, "data", name)) for name, value in spec.data.items()}
@@ -36,7 +41,7 @@ class Scope:
                 rules = replace(rules, **changes)
             except ValueError as error:
                 raise Fault((*place, "marking"), f"{error}.") from None
-        return Scope({**self.data, **data}, rules, self.unused)
+        return Scope({**self.data, **data}, rules, self.unused, self.earlier)
 
     def plus(self, data: Mapping[str, Datum]) -> "Scope":
         return replace(self, data={**self.data, **data})

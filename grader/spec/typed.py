@@ -46,10 +46,12 @@ class Fault(Exception):
         self.found = [(place, message), *more]
 
 
-def arguments_for(function: Callable[..., Any], written: Any, place: Place) -> dict[str, Any]:
-    """The keyword arguments that a mapping gives to a function or a dataclass."""
+def arguments_for(
+    function: Callable[..., Any], written: Any, place: Place, fed: frozenset[str] = frozenset()
+) -> dict[str, Any]:
+    """The keyword arguments that a mapping gives to a function or a dataclass. Those `fed` come from elsewhere."""
     try:
-        return dict(_adapter(function).validate_python(written))
+        return dict(_adapter(function, fed).validate_python(written))
     except ValidationError as error:
         first, *more = (((*place, *each["loc"]), _message(function, each)) for each in _worth_telling(error.errors()))
         raise Fault(*first, *more) from None
@@ -60,14 +62,15 @@ def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Paramete
 
 
 @cache
-def _adapter(function: Callable[..., Any]) -> TypeAdapter[Any]:
-    return TypeAdapter(_fields(function))
+def _adapter(function: Callable[..., Any], fed: frozenset[str]) -> TypeAdapter[Any]:
+    return TypeAdapter(_fields(function, fed))
 
 
-def _fields(function: Callable[..., Any]) -> Any:
+def _fields(function: Callable[..., Any], fed: frozenset[str] = frozenset()) -> Any:
     fields = {
         name: _readable(each.annotation) if each.default is each.empty else NotRequired[_readable(each.annotation)]
         for name, each in parameters_of(function).items()
+        if name not in fed
     }
     return with_config(extra="forbid")(cast(Any, TypedDict)(function.__name__, fields))
 

@@ -1,0 +1,107 @@
+"""Calls an item's solver: with the exam's data for the key, or with a student's own earlier answers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.documents import Place
+from grader.errors import did_you_mean
+from grader.kinds.judgement import Key
+from grader.kinds.keys import key_for
+from grader.kinds.literal import rules_by_base
+from grader.kinds.rules import Rules
+from grader.spec.schema import ItemSpec
+from grader.spec.scope import Datum, Scope
+from grader.spec.typed import Fault, arguments_for, parameters_of
+from reference.catalogue import Solver, solvers
+from reference.solution import InputError, Solution
+
+_REFERENCE = re.compile(r"\$([^\W\d]\w*)")
+
+
+@dataclass(frozen=True)
+class Call:
+    """One accepted way to solve an item. `places` says where each argument was written."""
+
+    solver: Solver
+    arguments: Mapping[str, Any]
+    rules: Rules
+    places: Mapping[str, Place]
+    place: Place
+
+    def solve(self) -> Solution[object]:
+        try:
+            return self.solver(**self.arguments)
+        except InputError as error:
+            place = self.places.get(error.parameter, (*self.place, "given"))
+            raise Fault(place, f"{error.parameter}: {str(error).removesuffix('.')}.") from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+            message = f"{self.solver.__name__} failed on this data ({error!r}). Check what it is given."
+            raise Fault((*self.place, "solver"), message) from None
+
+
+def resolved(written: Any, scope: Scope, place: Place) -> dict[str, Datum]:
+    """What is given, with each `$name` replaced by that data."""
+    if not isinstance(written, Mapping):
+        raise Fault(place, "beside a solver, each entry of 'accept' is a mapping of the parameters that differ.")
+    given = {}
+    for name, value in written.items():
+        reference = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
+        given[name] = scope.datum(reference[1], (*place, name)) if reference else Datum(value, (*place, name))
+    return given
+
+
+def solver_calls(spec: ItemSpec, scope: Scope, given: dict[str, Datum], place: Place) -> list[Call]:
+    name = str(spec.solver).lower().replace("-", "_")
+    if name not in solvers():
+        raise Fault((*place, "solver"), f"there is no solver '{spec.solver}'. {did_you_mean(name, solvers())}")
+    solver = solvers()[name]
+    parameters = parameters_of(solver)
+    fed = {each: _earlier_key(spec, scope, each, list(parameters), place) for each in spec.follows}
+    variations = [resolved(each, scope, (*place, "accept", at)) for at, each in enumerate(spec.accept or ())]
+    calls = []
+    for variation in [{}, *variations]:
+        own = given | variation
+        shared = [each for each in parameters if each in scope.data and each not in own and each not in fed]
+        inputs = {each: scope.datum(each, place) for each in shared} | own
+        places = {each: datum.place for each, datum in (inputs | fed).items()}
+        arguments = _arguments(solver, inputs, frozenset(fed), place) | {
+            each: datum.value for each, datum in fed.items()
+        }
+        for rules in rules_by_base(scope.rules):
+            if "log_base" in parameters:
+                base = rules.log_base if scope.rules.log_base == "any" else arguments.get("log_base", rules.log_base)
+                arguments, rules = arguments | {"log_base": base}, replace(rules, log_base=base)
+            calls.append(Call(solver, arguments, rules, places, place))
+    return calls
+
+
+def keys_following(calls: Sequence[Call], follows: Mapping[str, str], answers: Mapping[str, object]) -> list[Key]:
+    """The keys that a student's own answers to earlier items lead to. A solver refuses those it cannot build on."""
+    own = {parameter: answers[item] for parameter, item in follows.items() if item in answers}
+    try:
+        return [key_for(call.solver(**{**call.arguments, **own}), call.rules) for call in calls]
+    except InputError:
+        return []
+
+
+def _earlier_key(spec: ItemSpec, scope: Scope, parameter: str, parameters: list[str], place: Place) -> Datum:
+    here, item = (*place, "follows", parameter), spec.follows[parameter]
+    if parameter not in parameters:
+        raise Fault(here, f"{spec.solver} has no parameter '{parameter}'. {did_you_mean(parameter, parameters)}")
+    solutions = {id_: each.solution for id_, each in scope.earlier.items() if each.solution}
+    if item not in solutions:
+        raise Fault(here, f"no earlier item '{item}' has a key. {did_you_mean(item, solutions)}")
+    return Datum(solutions[item].value, here)
+
+
+def _arguments(solver: Solver, inputs: Mapping[str, Datum], fed: frozenset[str], place: Place) -> dict[str, Any]:
+    def located(at: Place) -> Place:
+        return (*inputs[str(at[0])].place, *at[1:]) if at and at[0] in inputs else (*place, "given")
+
+    try:
+        return arguments_for(solver, {each: datum.value for each, datum in inputs.items()}, (), fed)
+    except Fault as fault:
+        first, *more = ((located(at), f"{solver.__name__}: {message}") for at, message in fault.found)
+        raise Fault(*first, *more) from None
