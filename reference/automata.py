@@ -1,11 +1,11 @@
 """Weighted automata over strings, and an exact test of whether two of them give every string the same weight."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from reference.exact import show
 from reference.solution import InputError, Table
@@ -47,6 +47,10 @@ class Automaton:
                 after[target] = after.get(target, 0) + so_far * weight
         return {state: weight for state, weight in after.items() if weight}
 
+    def cost(self, reached: Weights, symbol: str) -> int:
+        """The work of one `advance`."""
+        return sum(_cost(each) * (1 + len(self._by_symbol.get((state, symbol), ()))) for state, each in reached.items())
+
     def finish(self, reached: Weights) -> Fraction:
         return sum((weight * self.final[state] for state, weight in reached.items() if state in self.final), Fraction())
 
@@ -59,36 +63,54 @@ class Automaton:
         return index
 
 
-def first_difference(a: Automaton, b: Automaton) -> tuple[str, ...] | None:
+class TooMuchWorkError(Exception):
+    """A comparison needs more arithmetic than it was allowed."""
+
+
+def first_difference(a: Automaton, b: Automaton, most_work: int | None = None) -> tuple[str, ...] | None:
     """The shortest string that the two weigh differently, the first in alphabetical order; None if there is none.
 
     This is Tzeng's algorithm. A prefix whose weights on the states are a linear combination of those of earlier
     prefixes can show nothing new, so at most as many prefixes are extended as the two automata have states.
+
+    `most_work` bounds the multiplications, of which one on long numbers counts as several.
     """
     alphabet = sorted({*a.alphabet, *b.alphabet})
     basis: dict[State, Weights] = {}
+    work = 0
     waiting: deque[tuple[tuple[str, ...], Weights, Weights]] = deque([((), a.initial, b.initial)])
     while waiting:
         prefix, in_a, in_b = waiting.popleft()
+        if prefix:
+            work += a.cost(in_a, prefix[-1]) + b.cost(in_b, prefix[-1])
+            in_a, in_b = a.advance(in_a, prefix[-1]), b.advance(in_b, prefix[-1])
         if a.finish(in_a) != b.finish(in_b):
             return prefix
         both = {(side, state): weight for side, part in enumerate((in_a, in_b)) for state, weight in part.items()}
-        if _extend(basis, {place: Fraction(weight) for place, weight in both.items() if weight}):
-            waiting.extend(((*prefix, word), a.advance(in_a, word), b.advance(in_b, word)) for word in alphabet)
+        rest, cost = _reduced(both, basis)
+        work += cost
+        if most_work is not None and work > most_work:
+            raise TooMuchWorkError
+        if rest:
+            pivot = next(iter(rest))
+            basis[pivot] = {place: Fraction(weight) / rest[pivot] for place, weight in rest.items()}
+            waiting.extend(((*prefix, word), in_a, in_b) for word in alphabet)
     return None
 
 
-def _extend(basis: dict[State, Weights], vector: dict[State, Fraction]) -> bool:
-    """Add the vector to the basis unless it is in its span. Each row is 1 at its pivot and 0 at all earlier pivots."""
+def _reduced(vector: Mapping[Any, Fraction], basis: Mapping[State, Weights]) -> tuple[Weights, int]:
+    """What the basis leaves of the vector, and the work that took. A row is 1 at its pivot and 0 at earlier ones."""
+    rest, work = dict(vector), 1 + len(basis) // 20
     for pivot, row in basis.items():
-        if factor := vector.get(pivot):
+        if factor := rest.get(pivot):
+            work += len(row) * _cost(factor)
             for place, weight in row.items():
-                vector[place] = vector.get(place, 0) - factor * weight
-    rest = {place: weight for place, weight in vector.items() if weight}
-    if rest:
-        pivot = next(iter(rest))
-        basis[pivot] = {place: weight / rest[pivot] for place, weight in rest.items()}
-    return bool(rest)
+                rest[place] = rest.get(place, 0) - factor * weight
+    return {place: weight for place, weight in rest.items() if weight}, work
+
+
+def _cost(factor: Fraction) -> int:
+    return (1 + (factor.numerator.bit_length() + factor.denominator.bit_length()) // 600) ** 2
 
 
 def language_model(model: Table) -> Automaton:
@@ -97,7 +119,7 @@ def language_model(model: Table) -> Automaton:
     A history is its words with spaces between, padded at the start with * or <s>; that of a unigram model is empty.
     A string ends with STOP or </s>.
     """
-    rows = _rows(model)
+    rows = ngram_rows(model)
     start = (START,) * len(next(iter(rows)))
     arcs: dict[State, Sequence[Arc]] = {}
     final: dict[State, Fraction] = {}
@@ -108,7 +130,7 @@ def language_model(model: Table) -> Automaton:
             continue
         if history not in rows:
             raise InputError("model", f"add a row for the history '{' '.join(history)}', which can occur")
-        steps = list(_continuations(history, rows[history]))
+        steps = [(word, (*history, word)[1:], chance) for word, chance in rows[history].items() if word != STOP]
         arcs[history] = steps
         waiting.extend(target for _, target, _ in steps)
         if STOP in rows[history]:
@@ -118,11 +140,8 @@ def language_model(model: Table) -> Automaton:
     return Automaton({start: Fraction(1)}, arcs, final)
 
 
-def _continuations(history: History, row: Mapping[str, Fraction]) -> Iterator[tuple[str, History, Fraction]]:
-    return ((word, (*history, word)[1:], chance) for word, chance in row.items() if word != STOP)
-
-
-def _rows(model: Table) -> dict[History, dict[str, Fraction]]:
+def ngram_rows(model: Table) -> dict[History, dict[str, Fraction]]:
+    """The table with its histories split into words, * and STOP so spelt, and no zeros."""
     rows: dict[History, dict[str, Fraction]] = {}
     for written, row in model.items():
         history = tuple(_USUAL_NAMES.get(word, word) for word in written.split())
