@@ -11,6 +11,7 @@ from reference.parameters import NOT_NORMALISED, Condition, Rows, briefly, fault
 from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table
 
 MOST_STATES = 60
+MOST_TRANSITIONS = 500
 MOST_ARCS = 20_000
 MOST_WORK = 40_000
 
@@ -155,6 +156,8 @@ def equivalent_hmm(model: Table, order: Literal["any", "bigram", "trigram"] = "a
     if order == "trigram":
         pairs = [(START, START), *((u, v) for (u,), following in transitions.items() for v in following if v != STOP)]
         example = replace(example, transitions={(u, v): transitions[v,] for u, v in pairs})
+    if sum(map(len, example.transitions.values())) > MOST_TRANSITIONS:
+        raise InputError("model", f"its HMM has more than {MOST_TRANSITIONS} transitions; give a smaller model")
     steps = [
         Step("Take a state for each history of the model. It emits that history's last word, with probability 1."),
         Step("Copy the model's parameters as the transitions between those states."),

@@ -33,8 +33,8 @@ class StringProbabilitiesKey(Key):
         if not texts:
             return self._in_order().mark(text)
         refuse_hedges(rest)
-        if denial := re.search(r"(?i)(?:\bnot|n't)\W*$", rest, re.MULTILINE):
-            raise UnreadableError(f"it is negated with {excerpt(denial[0])}")
+        if denial := re.search(r"(?im)(?:\bnot|n't)\W*$|\b(?:actually|instead|correction|or)\b", rest):
+            raise UnreadableError(f"{excerpt(denial[0])} may change the values")
         verdicts = {string: self._judge(self.parts[string], each) for string, each in texts.items()}
         # A string that is missing may be hiding in what could not be read.
         hidden = re.search(r"\d", rest) or any(verdict.status == "review" for verdict in verdicts.values())

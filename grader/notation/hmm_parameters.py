@@ -53,6 +53,8 @@ def read_hmm(text: str, words: Sequence[str]) -> WrittenHmm:
         given = tuple(names.get(name, name) for name in entry.given)
         if len(given) < memory and given[:1] != (START,) and not is_zero(entry):
             raise UnreadableError(f"{excerpt(str(entry))} looks back on fewer states than other transitions do")
+        if names.get(entry.outcome) == START and not is_zero(entry):
+            doubts.append(f"{excerpt(str(entry))} goes back to the start, which may be meant as {STOP}")
         if STOP not in given:
             transitions.add(entry, names.get(entry.outcome, entry.outcome), (START,) * (memory - len(given)) + given)
     for entry in outputs:
@@ -120,8 +122,11 @@ def _state_names(moves: Sequence[Entry], outputs: Sequence[Entry]) -> dict[str, 
         name for entry in outputs if folded(entry.outcome) not in _STOP_NAMES | START_NAMES for name in entry.given
     }
     every = entered | left | {name for entry in outputs for name in entry.given}
-    known = spellings(sorted(entered))
-    names = {name: known.get(name) or known.get(folded(name), name) for name in every}
+    # Two spellings are two states only if each is entered and emits.
+    whole = entered & emitting
+    usual = {folded(name): name for name in [*sorted(every), *sorted(whole)]}
+    names = {name: name if name in whole else usual[folded(name)] for name in every}
+    entered = {names[name] for name in entered}
     speaking = {names[name] for name in emitting}
     silent = {name for name in entered | left if names[name] not in speaking}
     starts = {name for name in every - emitting if folded(name) in START_NAMES and names[name] not in speaking}
@@ -131,8 +136,13 @@ def _state_names(moves: Sequence[Entry], outputs: Sequence[Entry]) -> dict[str, 
         starts = never_entered
     going_on = {names[name] for entry in moves for name in entry.given[-1:] if name != entry.outcome}
     ends_by_emitting = any(folded(entry.outcome) in _STOP_NAMES for entry in outputs)
-    if emitting and not stops and not ends_by_emitting and len(dead_ends := (silent & entered) - going_on) == 1:
-        stops = dead_ends
+    if (
+        emitting
+        and not stops
+        and not ends_by_emitting
+        and len(dead_ends := {names[name] for name in silent} & entered - going_on) == 1
+    ):
+        stops = {name for name in every if names[name] in dead_ends}
     # An ordinary state that is called STOP must not be taken for the end.
     names = {name: f"{own}'" if own in (START, STOP) else own for name, own in names.items()}
     return names | dict.fromkeys(starts, START) | dict.fromkeys(stops, STOP)

@@ -22,11 +22,15 @@ _OTHERS_ARE_NOT = re.compile(
     re.I,
 )
 _CORRECTION = re.compile(
-    r"\b(?:instead|actually|correction|swap\w*|revers\w+ the (?:param|val|prob)\w+|except|replace|ignore|scratch"
+    r"\b(?:instead|actually|correction|swap (?:the |all )?(?:two(?! \w)|val\w+|prob\w+|these|them)"
+    r"|revers\w+ the (?:param|val|prob)\w+|except|replace|ignore|scratch"
     r"|should (?:be|have|read)|vice versa|other way (?:a?round)|on second thought|sorry|wait"
     r"|(?:multipl|divid|halv|doubl)\w* (?:all|every\w*|each|these|them))\b"
     r"|(?:\bnot|n't|\bnever|\bcannot) (?:work|sum|add up|match|possible|be done|valid|normali[sz]ed|the same|equal)"
-    r"|\b(?:impossible|no such|fails?)\b|≠|!=",
+    r"|\b(?:impossible|no such|fails?|not (?:an?|the|my) (?:\w+ )?(?:answer|solution))\b"
+    r"|\balso (?:emit|go|move|translate|output|align|produce)"
+    # A parameter in a notation that was not understood.
+    r"|\b(?-i:[qetd]) ?\([^()]{1,40}\) ?= ?(?!0(?![.,]\d))",
     re.I,
 )
 _NAME = r"[^\s,{}]{1,20}"
@@ -51,5 +55,5 @@ def remark_in(words: str, names: set[str]) -> str:
     """What is left of a line beside its parameters, unless it says nothing. `names` are the states and words in use."""
     if changing := _CORRECTION.search(words) or _OTHERS_ARE_NOT.search(_OTHERS_ARE_ZERO.sub("", words)):
         raise UnreadableError(f"the words {excerpt(changing.string[changing.start() :])} may change the parameters")
-    rest = re.findall(r"\w+(?:-\w+)?", _OTHERS_ARE_ZERO.sub("", words))
+    rest = re.findall(r"\w+(?:-\w+)?|…", _OTHERS_ARE_ZERO.sub("", words))
     return "" if all(word.lower() in _FILLER or word in names for word in rest) else words.strip()

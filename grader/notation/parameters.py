@@ -14,6 +14,7 @@ from grader.notation.parameter_tables import Matrix, split_tables
 
 MOST_PARAMETERS = 2000
 MOST_LINES = 2500
+MOST_RANGES = 100
 
 # Stands for a term while its line is read.
 _MARK = "\0"
@@ -37,6 +38,7 @@ _STATEMENT = re.compile(
     rf"(?P<value>{_VALUE}(?: ?[=≈] ?{_VALUE}){{0,4}})(?![\w(%!]|[.,]\d| ?[-+*/^=] ?[\w({_MARK}]|/|\^))?"
 )
 _JOINED_BEFORE = re.compile(rf"(?:[-+*/={_MARK}]|{_MARK} ?x|{_MARK} ?\^[\w(){{}} -]{{1,9}})[ (\[]*$")
+_SET_IN_WORDS = re.compile(r" ?(?:[=:≈<>≤≥≠]|(?:is|equals|becomes|must)\b[^.;,]*(?:\d|half|third|quarter|zero|one\b))")
 _NEGATED_BEFORE = re.compile(r"(?:\b(?:not|never|no|if|unless|or|either|without)|n't)(?: \w+){0,2} ?$", re.I)
 _QUALIFIED_AFTER = re.compile(
     r" ?,? ?\(?(?:(?:if|when|whenever|unless|or|times|minus|plus|over|divided|out|(?:is|does)n't|(?:is|does) not)\b"
@@ -85,6 +87,8 @@ def read_parameters(text: str) -> Written:
     lines = _SUBSCRIPT.sub(r"_\1", text).replace('"', "").split("\n")
     if len(lines) > MOST_LINES:
         raise UnreadableError(f"it has more than {MOST_LINES:,} lines")
+    if len(_RANGE.findall(text)) > MOST_RANGES:
+        raise UnreadableError(f"it has more than {MOST_RANGES} ranges")
     written, heading, rests = Written(), "", []
     ranges: _Bindings = []
     for line in split_tables(lines):
@@ -129,8 +133,8 @@ def _read_line(line: str, ranges: _Bindings, heading: str, written: Written) -> 
         lead, at = marked[at : statement.start()], statement.end()
         rest += lead
         # In a product or a sum, or on the right of an equation, a parameter is used and not set.
-        if not all(own) or _JOINED_BEFORE.search(before) or (not statement["value"] and not re.match(" ?[=:≈]", after)):
-            rest += f" working {statement['value'] or ''} "
+        if not all(own) or _JOINED_BEFORE.search(before) or (not statement["value"] and not _SET_IN_WORDS.match(after)):
+            rest += f" … {statement['value'] or ''} "
             continue
         if not statement["value"]:
             raise UnreadableError(f"{place} is not given a plain number")

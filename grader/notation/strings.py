@@ -49,12 +49,14 @@ class StringLabels:
             waiting.append(self._string(match["inside"] or match["bare"]))
             value, _, below = text[match.end() : following.start() if following else None].partition("\n")
             rest.append(below)
-            if following and not below and value.strip() == "=":
+            if following and not below and value.strip() in ("=", ",", "and", ", and"):
                 continue
             value = _LINK.sub("", value, count=1)
             if value := value[:-40] + _TRAILING.sub("", value[-40:]):
-                for string in waiting:
-                    texts.setdefault(string, []).append(value)
+                # Several labels share one value, or have a list of them.
+                listed = re.split(r",? and |, ", value)
+                for at, string in enumerate(waiting):
+                    texts.setdefault(string, []).append(listed[at] if len(listed) == len(waiting) else value)
             waiting = []
         return texts, "\n".join(rest)
 

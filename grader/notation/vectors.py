@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from operator import sub
 from typing import Literal, NamedTuple, TypeAlias
 
 from grader.errors import UnreadableError, excerpt
@@ -11,7 +12,7 @@ from grader.notation.lists import refuse_hedges, structured
 
 MOST_VECTORS = 200
 
-_Role: TypeAlias = Literal["new", "weights", "unnamed", "other"]
+_Role: TypeAlias = Literal["new", "weights", "unnamed", "other", "scores"]
 
 # Stands for a vector while the words around it are read.
 _MARK = "\0"
@@ -25,12 +26,14 @@ _BRACKETED = re.compile(
 _BRACKETED_ONLY = re.compile(f"{_BRACKETED.pattern}|(?P<loose>(?!))")
 _COMPONENT = re.compile(
     rf"(?<!\w)(?:[vwθ]|theta)'? ?(?:_?\{{?(\d{{1,2}})\}}?|[(\[](\d{{1,2}})[)\]]) ?= ?"
-    rf"(?:({_ELEMENT})(?! ?[-+*/=\w(]\S)|)"
+    rf"(?:({_ELEMENT})(?![\w(]|\.\d| ?[-+*/=] ?[\w(])|)"
 )
 _BETWEEN_COMPONENTS = re.compile(r"[\s,;.*-]*(?:and )?")
 _SENTENCE_END = re.compile(r"\n(?! ?[=+])|(?<!\d)\.(?= |$)|(?<=\d)\.(?= |$)|;")
 _CLAUSE_START = re.compile(r"(?i), |\b(?:so|thus|hence|therefore|then|and|but|giving|gives)\b")
-_OPERATOR_BEFORE = re.compile(rf"(?:[\w){_MARK}'] ?[-+]|[*+]|{_MARK}|\b(?:plus|minus|add\w*|subtract\w*|dot)) ?\(?$")
+_OPERATOR_BEFORE = re.compile(
+    rf"(?:[\w){_MARK}'] ?[-+]|= ?-|-(?! )|[*+]|{_MARK}|\b(?:plus|minus|add\w*|subtract\w*|dot)) ?\(?$"
+)
 _OPERATOR_AFTER = re.compile(rf"\)? ?(?:[-+] ?(?:[{_MARK}(]|f ?[(_]|\d)|[*{_MARK}]|\. ?{_MARK}|plus|minus|dot)")
 _SUM = re.compile(rf"(?:= ?|<- ?|^|: ?|is |becomes )({_MARK}(?: ?[-+] ?{_MARK})+) ?(?=$|[=,])")
 
@@ -41,10 +44,10 @@ _NEW = re.compile(
 )
 _UPDATE = re.compile(rf"(?:{_WEIGHTS}\S{{0,6}}|{_MARK}) ?[-+] ?\S")
 _SCORING = re.compile(rf"(?:{_WEIGHTS}|{_MARK}) ?[*.] ?\S")
-_DIFFERENCE = re.compile(rf"{_MARK} ?- ?{_MARK} ?= ?$")
+_SCORES = re.compile(r"(?i)\b(?:scor\w+|products?)\b")
 _OLD = re.compile(r"(?i)\b(?:old|before|initial\w*|current\w*|start\w*|previous\w*|original\w*|was)\b|_\{?old")
 _OTHER = re.compile(
-    r"(?i:\b(?:scor\w+|differences?|delta|features?|candidates?|gold|predict\w+|output|argmax|products?)\b)"
+    r"(?i:\b(?:differences?|delta|features?|candidates?|gold|predict\w+|output|argmax)\b)"
     r"|(?<!\w)(?:[fΦφ]|phi) ?[(_]|Δ|(?<![\w)])\(?[a-hyz]\) ?[:=]? ?$|(?<![\w'])[a-hyz] ?[:=] ?$"
 )
 _NAMED = re.compile(rf"{_WEIGHTS}\S{{0,8}} ?(?:=|:|is|be|to|as)? ?$|(?i:\b(?:weights?|parameters?)\b)")
@@ -54,6 +57,7 @@ _DENIED_AFTER = re.compile(
     r"|times|divided|negated|reversed|/|\^(?!T|\(T|\{T| ?top)|x ?\d)"
 )
 _RETRACTION = re.compile(r"(?i)\b(?:actually|instead|correction|sorry|wait|impossible|no such)\b|n(?:o|')t work")
+_NO_UPDATE = re.compile(r"(?i)\b(?:no (?:update|change)|not (?:updated?|changed?)|v (?:is unchanged|stays))\b")
 # In a justification these speak of the model's prediction, and hedge nothing.
 _ERROR_WORDS = re.compile(r"(?i)\b(?:wrong|incorrect|mistaken?)\b|(?:\bnot|n't) (?:right|correct|true|the answer)\b")
 _ABOUT_PREDICTION = re.compile(r"(?i)predict|output|candidate|gold|argmax|highest|model|perceptron|\([a-h]\)|\b[cyz]\b")
@@ -85,18 +89,21 @@ def read_claims(
         raise UnreadableError(f"no vector of {size} numbers was found in {excerpt(text)}")
     sentences = _SENTENCE_END.split(re.sub(rf"(?:(?<=[=:])|(?<=is)|(?<=becomes))\n+(?={_MARK})", " ", marked))
     mentions = list(_mentions(sentences, vectors))
-    bare = len(vectors) == 1 and len(marked.split()) <= 6
-    claimed = [
-        mention
-        for mention in mentions
-        if bare or mention.role == "new" or (mention.role != "other" and not _is_quoted(mention, candidates, before))
-    ]
+    bare = len(vectors) == 1 and len(marked.split()) <= 3
+    given = {*map(tuple, candidates), *(tuple(map(sub, a, b)) for a in candidates for b in candidates if a != b)}
+    claimed = [each for each in mentions if (bare and each.role != "scores") or _is_claimed(each, given, before)]
     if before is not None and any(each.claim.values != before for each in claimed):
         last_other = max(at for at, each in enumerate(claimed) if each.claim.values != before)
         claimed = [each for at, each in enumerate(claimed) if at > last_other or each.claim.values != before]
-    if not claimed:
+    if all(mention.role == "other" for mention in claimed):
         raise UnreadableError("it is not clear which of its vectors is the answer")
     _refuse_doubts(sentences, claimed[-1].sentence)
+    if (
+        before is not None
+        and claimed[-1].claim.values != before
+        and (denial := _NO_UPDATE.search(marked.rpartition(_MARK)[2]))
+    ):
+        raise UnreadableError(f"it gives a new vector, and also says {excerpt(denial[0])}")
     # A vector that a later step builds on is working.
     later = vectors[sum(each.count(_MARK) for each in sentences[: claimed[-1].sentence]) :]
     operands = {each.values for each in later} if before is not None else set()
@@ -104,11 +111,10 @@ def read_claims(
     return list({each.claim.values: each.claim for each in final}.values())
 
 
-def _is_quoted(
-    mention: _Mention, candidates: Collection[Sequence[Fraction]], before: Sequence[Fraction] | None
-) -> bool:
-    values = mention.claim.values
-    return values == before or (mention.role == "unnamed" and values in candidates)
+def _is_claimed(mention: _Mention, given: Collection[Sequence[Fraction]], before: Sequence[Fraction] | None) -> bool:
+    """A vector from the question, or the difference of two, is an answer only where the words say so."""
+    values, role = mention.claim.values, mention.role
+    return role == "new" or (role != "scores" and values != before and (role == "weights" or values not in given))
 
 
 def _marked(text: str, size: int) -> tuple[str, list[Claim]]:
@@ -185,7 +191,7 @@ def _mentions(sentences: Sequence[str], vectors: Sequence[Claim]) -> Iterator[_M
                 continue
             clause = _CLAUSE_START.split(re.sub(r"\([^()]*\)(?<=\w\))", lambda x: x[0].replace(",", ""), lead))[-1]
             role = _role(clause + sums.get(place, ""))
-            if role != "other" and (_DENIED_BEFORE.search(clause) or _DENIED_AFTER.match(after)):
+            if role not in ("other", "scores") and (_DENIED_BEFORE.search(clause) or _DENIED_AFTER.match(after)):
                 raise UnreadableError(f"the words around {excerpt(', '.join(claim.texts))} may deny or change it")
             yield _Mention(claim, role, number)
             if place not in sums and not re.match(" ?=", after):
@@ -201,12 +207,12 @@ def _summed(terms: Sequence[Claim], signs: Sequence[str]) -> Claim:
 
 def _role(clause: str) -> _Role:
     if _SCORING.search(clause.split("=")[0]):
-        return "other"
+        return "scores"
     if _UPDATE.search(clause) and (re.search(_WEIGHTS, clause) or clause.count(_MARK) > 2):
         return "new"
-    named = _NAMED.search(clause[-40:])
+    named = _NAMED.search(clause[-40:]) or re.match(rf" ?{_WEIGHTS} ?=", clause)
     cues: list[tuple[re.Pattern[str], _Role]] = [(_NEW, "new"), (_OLD, "other")]
-    cues += [] if named else [(_OTHER, "other"), (_DIFFERENCE, "other")]
+    cues += [] if named else [(_OTHER, "other"), (_SCORES, "scores")]
     # The nearest cue decides.
     found = [(match.end(), role) for cue, role in cues for match in cue.finditer(clause)]
     return max(found)[1] if found else "weights" if named else "unnamed"
