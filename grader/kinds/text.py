@@ -1,4 +1,4 @@
-"""A word, a symbol or a yes or no. The key is plain text, never a pattern."""
+"""A word or a symbol. The key is plain text, never a pattern."""
 
 import difflib
 import re
@@ -6,16 +6,11 @@ import unicodedata
 
 from grader.kinds.rules import Rules
 from grader.kinds.verdict import SimpleKey, Verdict
-from grader.notation import wording
 from reference.solution import Solution
 
 LONGEST_TEXT = 1000
 
 _QUOTED = re.compile(r"(\*\*|[`\"'“‘])(.+)(?:\1|[”’])")
-_TRUTH = {
-    **dict.fromkeys(["yes", "y", "true", "t", "ja"], True),
-    **dict.fromkeys(["no", "n", "false", "f", "nej"], False),
-}
 
 
 class TextKey(SimpleKey):
@@ -58,29 +53,3 @@ class TextKey(SimpleKey):
 
     def model_answer(self) -> str:
         return self.text
-
-
-class YesNoKey(SimpleKey):
-    marks = (bool,)
-
-    def notation(self) -> str:
-        return "Begin with yes or no."
-
-    def __init__(self, solution: Solution[bool], rules: Rules) -> None:
-        self.solution = solution
-
-    def judge(self, text: str) -> Verdict:
-        match = re.match(r"[\W_]*(?:answer\W+)?([a-z]+)[*_`]*(?:$|\s*[.,:;!(\n–—-]| because| since)", text.lower())
-        if not match or match[1] not in _TRUTH:
-            return Verdict("review", "unreadable", note="it does not begin with yes or no")
-        said, rest = _TRUTH[match[1]], text[match.end(1) : LONGEST_TEXT].lower()
-        opposite = r"\b(no|false)\b(?! \w)" if said else r"\b(yes|true)\b(?! \w)"
-        if wording.HEDGE.search(rest) or re.search(opposite, rest):
-            return Verdict("review", "unclear", note="it is hedged")
-        reading = "yes" if said else "no"
-        if said == self.solution.value:
-            return Verdict("correct", "exact", reading)
-        return Verdict("wrong", "no", reading, next(iter(self.solution.mistakes), None))
-
-    def model_answer(self) -> str:
-        return "yes" if self.solution.value else "no"
