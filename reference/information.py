@@ -19,7 +19,7 @@ _DENOMINATORS: dict[Denominators, tuple[str, str]] = {
     "bigrams": ("all counts are divided by the number of bigrams", "all-over-bigrams"),
     "bigram-marginals": ("class probabilities are the row and column sums of the bigram table", "bigram-marginals"),
     "exact": (
-        "unigram counts are divided by the number of tokens, and bigram counts by one less",
+        "unigram counts are divided by the number of tokens, and bigram counts by the number of bigrams",
         "exact-denominators",
     ),
 }
@@ -93,12 +93,13 @@ def average_mutual_information(
     words = corpus.split()
     if len(words) < 2:
         raise InputError("corpus", "give a corpus of at least two words, separated by spaces")
-    classes = _classify(words, partition)
+    class_of = classes_by_word(words, partition)
+    classes = [class_of[word] for word in words]
 
     def average(text: Sequence[str] = classes, way: Denominators = denominators, base: LogBase = log_base) -> Working:
-        return total(joint * ratio.log(base) for joint, ratio in _pairs(text, way).values())
+        return information_of([text], way, base)
 
-    pairs = _pairs(classes, denominators)
+    pairs = _pairs([classes], denominators)
     terms = {pair: joint * ratio.log(log_base) for pair, (joint, ratio) in pairs.items()}
     asked = _DENOMINATORS[denominators][0]
     wrong: list[WrongMethod] = [
@@ -126,8 +127,17 @@ def average_mutual_information(
         *(term.step(f"The term for {first} followed by {second}") for (first, second), term in terms.items()),
         result.step("Sum over all pairs of classes that occur"),
     ]
-    conventions = [base_convention(log_base), f"{asked.capitalize()}.", "The text has no start or end symbols."]
-    return Solution(result.value, steps, mistakes_of(wrong), conventions)
+    return Solution(result.value, steps, mistakes_of(wrong), information_conventions(denominators, log_base))
+
+
+def information_of(sentences: Sequence[Sequence[str]], denominators: Denominators, base: LogBase) -> Working:
+    """The average mutual information of adjacent symbols. No bigram spans two sentences."""
+    return total(joint * ratio.log(base) for joint, ratio in _pairs(sentences, denominators).values())
+
+
+def information_conventions(denominators: Denominators, base: LogBase) -> list[str]:
+    how = _DENOMINATORS[denominators][0]
+    return [base_convention(base), f"{how.capitalize()}.", "The text has no start or end symbols."]
 
 
 def _outcomes(
@@ -152,8 +162,8 @@ def _outcomes(
     return weights
 
 
-def _classify(words: Sequence[str], partition: Sequence[Sequence[str]]) -> list[str]:
-    """The text with each word replaced by the name of its class."""
+def classes_by_word(words: Sequence[str], partition: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Each word's class, written as its members. The partition must hold these words and no others."""
     class_of: dict[str, str] = {}
     vocabulary = set(words)
     for members in partition:
@@ -166,17 +176,22 @@ def _classify(words: Sequence[str], partition: Sequence[Sequence[str]]) -> list[
     for word in words:
         if word not in class_of:
             raise InputError("partition", f"'{word}' is in no class; add it to one, or give it its own")
-    return [class_of[word] for word in words]
+    return class_of
 
 
-def _pairs(text: Sequence[str], denominators: Denominators) -> dict[tuple[str, str], tuple[Working, Working]]:
+def _pairs(
+    sentences: Sequence[Sequence[str]], denominators: Denominators
+) -> dict[tuple[str, str], tuple[Working, Working]]:
     """For each bigram that occurs, P(x, y) and its ratio to P(x) P(y)."""
-    marginal = denominators == "bigram-marginals"
-    firsts, seconds = Counter(text[:-1] if marginal else text), Counter(text[1:] if marginal else text)
-    unigrams = number(len(text) if denominators in ("exact", "tokens") else len(text) - 1)
-    bigrams = number(len(text) if denominators == "tokens" else len(text) - 1)
+    tokens = [word for sentence in sentences for word in sentence]
+    adjacent = [pair for sentence in sentences for pair in pairwise(sentence)]
+    firsts = seconds = Counter(tokens)
+    if denominators == "bigram-marginals":
+        firsts, seconds = Counter(x for x, _ in adjacent), Counter(y for _, y in adjacent)
+    unigrams = number(len(tokens if denominators in ("exact", "tokens") else adjacent))
+    bigrams = number(len(tokens if denominators == "tokens" else adjacent))
     pairs = {}
-    for (x, y), count in Counter(pairwise(text)).items():
+    for (x, y), count in Counter(adjacent).items():
         joint = number(count) / bigrams
         pairs[x, y] = joint, joint / ((number(firsts[x]) / unigrams) * (number(seconds[y]) / unigrams))
     return pairs

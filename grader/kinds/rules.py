@@ -1,6 +1,6 @@
 """How strictly an item is marked. An exam sets these under `marking`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -26,6 +26,8 @@ class Range:
 
 @dataclass(frozen=True)
 class Rules:
+    """An `explained` answer stands among working and prose, where it may go by one of the `result_names`."""
+
     tolerance: Fraction | None = None
     digits: int = 3
     near: Fraction = Fraction(1, 100)
@@ -36,6 +38,8 @@ class Rules:
     doubts: Mapping[Doubt, Literal["correct", "wrong", "review"]] = field(default_factory=dict, hash=False)
     partial_credit: bool = True
     case_sensitive: bool = False
+    explained: bool = False
+    result_names: Sequence[str] = field(default=(), hash=False)
 
     def __post_init__(self) -> None:
         if not (0 <= (self.tolerance or 0) < 1 and 0 <= self.near < 1):

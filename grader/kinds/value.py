@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import UnreadableError
+from grader.kinds.explained import judge_explained
+from grader.kinds.judgement import Equation, Judgement
 from grader.kinds.rules import Rules
 from grader.kinds.targets import Fit, GrowthTarget, Target, follows_from, target_for
 from grader.kinds.verdict import SimpleKey, Verdict, best
@@ -50,6 +52,9 @@ class ValueKey(SimpleKey):
         self.target = target_for(self.expected, variables, rules)
         strict = replace(rules, tolerance=None) if wrong else rules
         self.wrong = [_Wrong(target_for(value, variables, strict), mistake) for value, mistake in wrong]
+        if rules.explained:
+            # An explanation is read more than once, and repeats its values.
+            self._judge_link = lru_cache(256)(self._judge_link)  # type: ignore[method-assign]
 
     def _parsed(self, value: Number | Formula) -> Number | Node:
         if isinstance(value, Formula):
@@ -82,6 +87,15 @@ class ValueKey(SimpleKey):
             if verdict.status == "review" and verdict.cause in self.rules.doubts:
                 verdict = verdict._replace(status=self.rules.doubts[verdict.cause])  # type: ignore[index]
         return verdict
+
+    def mark(self, text: str) -> Judgement:
+        if not self.rules.explained:
+            return super().mark(text)
+        verdict = judge_explained(text, self.judge, self.style, self.rules)
+        if verdict.cause == "unreadable":
+            raise UnreadableError(verdict.note)
+        figures = [Equation(verdict.reading.links)] if isinstance(verdict.reading, Reading) else []
+        return Judgement([verdict.reason()], verdict.read_as, figures, self.carried(verdict))
 
     def _judge_reading(self, text: str, style: Style, choices: set[str]) -> Verdict:
         reading = None

@@ -53,7 +53,7 @@ _ROLES = {
     "?": Role.BREAK,
     "%": Role.OPERAND,
 }
-_CONTINUED_LINE = re.compile(r"(?<=[-+*/=≈(]) *\n\s*|\s*\n\s*(?=[=≈/)]|[+*] ?[\d.(])")
+CONTINUED_LINE = re.compile(r"(?<=[-+*/=≈(]) *\n\s*|\s*\n\s*(?=[=≈/)]|[+*] ?[\d.(])")
 _BULLET = re.compile(r"^ *(?:[-*+] +(?=[^\W\d])|\* (?=\d))", re.MULTILINE)
 _DASH = re.compile(r" -{1,2} (?=[^\W\d]{2,} [^\W\d])|\.\.+")
 _ENDS_A_VALUE = (Role.OPERAND, Role.CLOSING)
@@ -63,7 +63,7 @@ _STARTS_A_VALUE = (Role.OPERAND, Role.OPENING, Role.FUNCTION)
 def pieces(text: str, style: Style, choices: set[str]) -> list[Piece]:
     text = _DASH.sub(lambda match: "; " if "-" in match[0] else " ", text)
     if "\n" in text:
-        text = _CONTINUED_LINE.sub(" ", text)
+        text = CONTINUED_LINE.sub(" ", text)
     cutter = _Cutter(_BULLET.sub("", text), style, choices)
     return list(cutter.cut(0, len(cutter.tokens)))
 

@@ -54,6 +54,17 @@ HEDGE = _words(
     r"|(?:\bnot|n't) (?:really|sure|certain|right|correct|quite|true|know|think|it|the answer)\b"
     r"|[,.;-] *(?:no|not|nope|false)\W*$"
 )
+# In an explanation, most hedges are about something else. These cast doubt on the answer wherever they stand.
+RETRACTION = _words(
+    r"\b(?:guess\w*|unsure|wrong|incorrect|mistaken?|disregard|scratch that|oops|dunno|idk|no (?:idea|clue)"
+    r"|correction|on second thoughts?|ignore (?:that|this|the above))\b"
+    r"|(?:\bnot|n't) (?:sure|certain|right|correct|true|know|the answer)\b"
+)
+# What follows an answer and takes it back or changes it.
+AFTERTHOUGHT = _words(
+    r"[\s,;.(-]*(?:\?|(?:or )?(?:maybe|perhaps|possibly|probably|presumably|not|not really|nope|at (?:least|most)"
+    r"|halved|doubled|squared|negated)(?:[.,;)?!\n]|$)|or\b|(?:then )?(?:times|plus|minus|divided|multiplied)\b)"
+)
 # These hedge a value in their own clause, and are plain English elsewhere.
 NEARBY_HEDGE = _words(r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #")
 COMPARISON = _words(

@@ -40,6 +40,8 @@ _KINDS: Mapping[type, Kind] = {
 def build_item(written: Any, outer: Scope, place: Place) -> Item:
     spec = ItemSpec(**arguments_for(ItemSpec, written, place))
     scope = outer.within(spec, place)
+    if spec.rubric and "explained" not in spec.marking:
+        scope = replace(scope, rules=replace(scope.rules, explained=True))
     _check(spec, place)
     given = resolved(spec.given, scope, (*place, "given"))
     calls = solver_calls(spec, scope, given, place) if spec.solver else []
