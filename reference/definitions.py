@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal, TypeAlias
 
-from reference.exact import LogBase, Real, log, log_name, show
+from reference.exact import LogBase, Real, log, log_name
 from reference.solution import InputError, Mistake, Solution, Step
 from reference.working import base_convention, other_bases
 
@@ -74,8 +74,8 @@ def entropy_formula(outcomes: Sequence[str], extremes: bool = False, log_base: L
         feedback = "The extremes are swapped. Entropy measures how uncertain the outcome is."
         mistakes.append(Mistake("extremes-swapped", feedback, replace(right, extremes=swapped)))
         steps += [
-            Step(f"It is highest when each outcome has probability {show(Fraction(1, size))}", value=asked[0].value),
-            Step("It is lowest when one outcome has probability 1", value=asked[1].value),
+            Step("The maximum, where all outcomes are equally likely", value=asked[0].value),
+            Step("The minimum, where one outcome is certain", value=asked[1].value),
         ]
     return Solution(right, steps, mistakes, [base_convention(log_base), "0 log 0 counts as 0."])
 

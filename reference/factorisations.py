@@ -161,7 +161,7 @@ def _named_classes(text: Sequence[Words], partition: Sequence[Sequence[str]]) ->
 
 def _explained(models: Sequence[Model], with_classes: bool) -> list[Step]:
     unit = "class" if with_classes else "word"
-    contexts = {"chain": "all that come before it", "unigram": "nothing", "bigram": "the one before it"}
+    contexts = {"chain": "all that come before it", "unigram": "no other", "bigram": "the one before it"}
     return [
         *(
             Step(f"{model.capitalize()}: each {unit} depends on {contexts.get(model, f'the {order - 1} before it')}")

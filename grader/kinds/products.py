@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple
 
 from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import CellView, Judgement, Key, Outcome, Reason, TableView
 from grader.kinds.product_answer import Attempt, attempts_in, bag, normal
 from grader.kinds.rules import Rules
+from reference.clustering import written
 from reference.factorisations import Factor, Factorisations, Product
 from reference.solution import Mistake, Solution
 
@@ -41,7 +43,7 @@ class ProductsKey(Key):
     def mark(self, text: str) -> Judgement:
         attempts, more_said = attempts_in(text, self.asked)
         placed = self._placed(attempts)
-        reasons, rows = [], []
+        reasons, columns = [], []
         share = Fraction(1, len(self.products))
         for at, product in enumerate(self.products):
             if at not in placed:
@@ -50,9 +52,11 @@ class ProductsKey(Key):
                 continue
             difference = _difference(placed[at], product)
             reasons += self._reasons(placed[at], at, difference, share)
-            rows.append(_row(placed[at], difference))
+            columns.append(_column(placed[at], difference))
         read_as = "; ".join(str(placed[at]) for at in sorted(placed))
-        return Judgement(reasons, read_as, [TableView((), rows)])
+        rows = list(zip_longest(*columns, fillvalue=CellView("", "plain")))
+        header = [self.products[at].model for at in sorted(placed)] if len(self.products) > 1 else []
+        return Judgement(reasons, read_as, [TableView(header, rows)])
 
     def _placed(self, attempts: Sequence[Attempt]) -> dict[int, Attempt]:
         """Each attempt goes to the product that it comes closest to, of those that its labels allow."""
@@ -85,7 +89,9 @@ class ProductsKey(Key):
         extra = [str(term) for term, wrong in zip(attempt.terms, _wrong(attempt, difference), strict=True) if wrong]
         text = f"{name} should not have {excerpt(extra[0], 80)}." if extra else f"{name} is incomplete."
         missing = [each for each in product.factors if normal(each) in difference.missing]
-        detail = f"It lacks {' '.join(map(str, missing[:4]))}{' and more' * (len(missing) > 4)}." if missing else ""
+        detail = (
+            f"It lacks {' '.join(map(self._shown, missing[:4]))}{' and more' * (len(missing) > 4)}." if missing else ""
+        )
         reasons = [Reason("lost", lost, text, detail, mistake)]
         if not extra and not mistake and self._are_certain(missing):
             reasons = [Reason("pending", lost, f"{name} leaves out factors that may be meant as 1.", detail)]
@@ -104,6 +110,12 @@ class ProductsKey(Key):
         class_of = self.asked.class_of
         sizes = Counter(class_of.values())
         return not self.asked.schematic and all(sizes[class_of.get(each.outcome[0], "")] == 1 for each in factors)
+
+    def _shown(self, factor: Factor) -> str:
+        """With each class as its members, since the student may have other names for them."""
+        class_of = {} if self.asked.schematic else self.asked.class_of
+        members = {name: written([[word for word in class_of if class_of[word] == name]]) for name in class_of.values()}
+        return str(Factor(*(tuple(members.get(symbol, symbol) for symbol in side) for side in factor)))
 
     def _name(self, product: Product) -> str:
         model = f" {product.model}" if len({each.model for each in self.products}) > 1 else ""
@@ -134,7 +146,7 @@ def _wrong(attempt: Attempt, difference: _Difference) -> list[bool]:
     return wrong[::-1]
 
 
-def _row(attempt: Attempt, difference: _Difference) -> list[CellView]:
+def _column(attempt: Attempt, difference: _Difference) -> list[CellView]:
     return [
         CellView(str(term), "wrong" if wrong else "plain" if attempt.summed else "right")
         for term, wrong in zip(attempt.terms, _wrong(attempt, difference), strict=True)
