@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import dropwhile
 
 from grader.errors import UnreadableError
 from grader.kinds.judgement import Figure, Judgement, Key, Reason, TreeView
@@ -10,7 +11,7 @@ from grader.notation.lists import refuse_hedges, structured
 from grader.notation.sequences import read_moves
 from reference.dependencies import DependencyTree
 from reference.solution import Solution
-from reference.transitions import Derivation
+from reference.transition_sequences import Derivation
 
 UNATTACHED = -1
 
@@ -24,13 +25,16 @@ class MovesKey(Key):
 
     def notation(self) -> str:
         several = f" Give {self.derivation.count} sequences, one a line." if self.derivation.count > 1 else ""
-        return f"The moves SH, LA and RA in order, separated by spaces.{several}"
+        *moves, last = self.derivation.parser.moves
+        return f"The moves {', '.join(moves)} and {last} in order, separated by spaces.{several}"
 
     def mark(self, text: str) -> Judgement:
         text = structured(text)
         refuse_hedges(text)
+        return self.judge(self._regrouped(read_moves(text)))
+
+    def judge(self, sequences: list[list[str]]) -> Judgement:
         count = self.derivation.count
-        sequences = self._regrouped(read_moves(text))
         if len(sequences) > count:
             sequences = [list(moves) for moves in dict.fromkeys(map(tuple, sequences))]
             if len(sequences) > count and any(self.derivation.replay(moves)[1] for moves in sequences):
@@ -46,7 +50,7 @@ class MovesKey(Key):
                 repeated = moves in sequences[: number - 1]
                 reasons.append(Reason("lost", share, f"{name} fails. {fault}", "", None if repeated else mistake))
                 figures.append(self._built(reached.arcs, f"{name}, as far as it gets"))
-            elif moves in sequences[: number - 1]:
+            elif _essential(moves) in map(_essential, sequences[: number - 1]):
                 reasons.append(Reason("lost", share, f"{name} is the same as an earlier one."))
             else:
                 reasons.append(Reason("earned", share, f"{name} builds the tree."))
@@ -60,9 +64,26 @@ class MovesKey(Key):
         if 1 < count < len(sequences) and all(len(row) == count for row in sequences):
             return [list(column) for column in zip(*sequences, strict=True)]
         moves = [move for sequence in sequences for move in sequence]
-        if len(sequences) == count or len(moves) != length * count:
+        if len(sequences) == count:
+            return sequences
+        if self.derivation.parser.eager:
+            return runs if len(runs := self._eager_runs(moves)) == count else sequences
+        if len(moves) != length * count:
             return sequences
         return [moves[start : start + length] for start in range(0, len(moves), length)]
+
+    def _eager_runs(self, moves: list[str]) -> list[list[str]]:
+        """Arc-eager sequences differ in length, but each pushes every item of the buffer once."""
+        size = len(self.derivation.parser.initial(len(self.derivation.tree.heads)).buffer)
+        runs: list[list[str]] = [[]]
+        pushed = 0
+        for move in moves:
+            if pushed == size and move != "RE":
+                runs.append([])
+                pushed = 0
+            runs[-1].append(move)
+            pushed += move in ("SH", "RA")
+        return runs
 
     def _built(self, arcs: Sequence[tuple[int, int]], caption: str) -> TreeView:
         gold = self.derivation.tree
@@ -75,3 +96,8 @@ class MovesKey(Key):
 
     def figures(self) -> Sequence[Figure]:
         return [TreeView(self.derivation.tree)]
+
+
+def _essential(moves: list[str]) -> list[str]:
+    """Clearing the stack after the parse is over does not make a sequence a different one."""
+    return list(dropwhile(lambda move: move == "RE", reversed(moves)))[::-1]

@@ -31,7 +31,7 @@ _MOVE_NAMES = {
     "RA": r"right[-_ ]?(?:arc|reduce)|(?:arc|reduce)[-_ ]?right|r[-_]?arc|right|ra",
     "RE": r"reduce|re",
 }
-_MOVE = re.compile(
+MOVE = re.compile(
     r"(?:(?<![\w.])(?P<before>\d{1,2}) ?[x*] ?|(?<![^\W_]))(?:"
     + "|".join(f"(?P<{name}>{spellings})" for name, spellings in _MOVE_NAMES.items())
     + r")(?: ?(?:[x*^] ?\(?|\( ?[x*] ?)(?P<after>\d{1,2})\)?|(?![^\W_]))(?: ?\([^()\n]{0,40}\)|_(?!sh|la|ra)[a-z]+)?",
@@ -40,6 +40,8 @@ _MOVE = re.compile(
 _RUN_TOGETHER = re.compile(r"\b(?:sh|la|ra|re){3,}\b", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[\s,>-]*[SLR]){3,}[\s.]*", re.IGNORECASE)
 _NEXT_SEQUENCE = re.compile(r"\b(?:and|or)\b|(?<=[\])}]),? *(?=[\[({])|[;/]|(?<= )\(?[2-9b]\) ", re.IGNORECASE)
+_LINE_OR_SENTENCE = re.compile(r"\n|(?<=[A-Za-z]{2})\. (?=[A-Z][a-z])")
+_UNUSED_MOVE = re.compile(r"\b(?:no|never(?: needs?| uses?)?|without) reduce\b", re.IGNORECASE)
 _CONFIGURATION = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -73,7 +75,7 @@ def _parts(token: str, known: dict[str, str], passed_over: set[str]) -> list[str
 def read_moves(text: str) -> list[list[str]]:
     """Sequences written one a line, or one move a line as in a table of configurations."""
     text = _RUN_TOGETHER.sub(lambda match: " ".join(re.findall("..", match[0])), text)
-    lines = [_line_of_moves(line) for line in text.split("\n")]
+    lines = [_line_of_moves(line) for line in _LINE_OR_SENTENCE.split(text)]
     if sum(len(moves) for line in lines for moves in line) > MOST_MOVES:
         raise UnreadableError(f"it has more than {MOST_MOVES:,} moves")
     sequences = [moves for line in lines for moves in line]
@@ -90,29 +92,34 @@ def read_moves(text: str) -> list[list[str]]:
     return [column for column in columns if column]
 
 
+def moves_named(match: re.Match[str]) -> list[str]:
+    """The move in a match of MOVE, as many times as it says."""
+    return [next(name for name in _MOVE_NAMES if match[name])] * int(match["before"] or match["after"] or 1)
+
+
 def _line_of_moves(line: str) -> list[list[str]]:
+    line = _UNUSED_MOVE.sub("", line)
     body = without_enumerators(line).rpartition(":")[2]
     if _INITIALS.fullmatch(body):
         return [[{"S": "SH", "L": "LA", "R": "RA"}[letter] for letter in re.findall("[SLR]", body.upper())]]
     # In a row of a trace, the stack and the buffer hold words, and a word may be 'left'.
-    if len(_MOVE.findall(bare := _CONFIGURATION.sub("", line))) == 1:
+    if len(MOVE.findall(bare := _CONFIGURATION.sub("", line))) == 1:
         is_remark = len(re.findall(r"[^\W\d]+", bare)) > 5 and bare == line and "|" not in line
         return [] if is_remark else [_moves(bare)]
-    if len(re.findall(r"[^\W\d]{2,}", _MOVE.sub("", line))) > 2 * len(_MOVE.findall(line)):
+    if len(re.findall(r"[^\W\d]{2,}", MOVE.sub("", line))) > 2 * len(MOVE.findall(line)):
         return []
     parts = [moves for part in _NEXT_SEQUENCE.split(line) if (moves := _moves(part))]
     return parts if all(len(moves) > 2 for moves in parts) else [[move for moves in parts for move in moves]]
 
 
 def _moves(text: str) -> list[str]:
-    matches = list(_MOVE.finditer(text))
+    matches = list(MOVE.finditer(text))
     moves: list[str] = []
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         between = text[match.end() : following.start()] if following else ""
         if re.search(r"[^\W\d]|\.\.", re.sub(r"\bthen\b", "", between)):
             raise UnreadableError(f"{excerpt(between)} is not a move")
-        name = next(name for name in _MOVE_NAMES if match[name])
-        moves += [name] * int(match["before"] or match["after"] or 1)
+        moves += moves_named(match)
     if len(matches) > 1 and (
         stray := re.search(r"(?<!\S)[A-Z]{2}(?=\W*$)", text[matches[-1].end() :] or text[: matches[0].start()])
     ):

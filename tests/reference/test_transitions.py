@@ -7,12 +7,13 @@ import pytest
 
 from reference.dependencies import DependencyTree, all_trees
 from reference.solution import InputError
-from reference.transitions import Derivation, Parser, transition_count, transition_replay, transition_sequence
+from reference.transition_sequences import Derivation, transition_count, transition_replay, transition_sequence
+from reference.transitions import Parser
 from tests.reference.soundness import mistakes
 
 TREE = DependencyTree([2, 0, 4, 2], ["she", "sent", "a", "letter"])
 every_parser = pytest.mark.parametrize(
-    ("system", "root"), list(product(["arc-standard", "arc-hybrid"], ["buffer", "stack", "none"]))
+    ("system", "root"), list(product(["arc-standard", "arc-hybrid", "arc-eager"], ["buffer", "stack", "none"]))
 )
 
 
@@ -33,8 +34,26 @@ def complete_runs(system, root, n):
         if system == "arc-hybrid" and stack and buffer and stack[-1]:
             explore((*moves, "LA"), stack[:-1], buffer, heads | {stack[-1]: buffer[0]})
 
-    explore((), [0] if root == "stack" else [], list(range(root != "buffer", n + 1)), {})
+    def explore_eagerly(moves, stack, buffer, heads):
+        if not buffer:
+            if len(heads) == n - (root == "none"):
+                runs[moves] = tuple(heads.get(word, 0) for word in range(1, n + 1))
+            return
+        explore_eagerly((*moves, "SH"), [*stack, buffer[0]], buffer[1:], heads)
+        if stack:
+            explore_eagerly((*moves, "RA"), [*stack, buffer[0]], buffer[1:], heads | {buffer[0]: stack[-1]})
+        if stack and stack[-1] in heads:
+            explore_eagerly((*moves, "RE"), stack[:-1], buffer, heads)
+        elif stack and stack[-1]:
+            explore_eagerly((*moves, "LA"), stack[:-1], buffer, heads | {stack[-1]: buffer[0]})
+
+    search = explore_eagerly if system == "arc-eager" else explore
+    search((), [0] if root == "stack" else [], list(range(root != "buffer", n + 1)), {})
     return runs
+
+
+def shared_start(first, second):
+    return max(length for length in range(len(first) + 1) if first[:length] == second[:length])
 
 
 def sequences(parser):
@@ -48,7 +67,48 @@ def test_the_sequences_for_she_sent_a_letter():
     assert sequences(transition_sequence(TREE, root="none").value.parser) == [moves[3:-3] for moves in standard]
     hybrid = transition_sequence(TREE, "arc-hybrid")
     assert sequences(hybrid.value.parser) == ["SH SH LA SH SH LA SH RA RA"]
-    assert sequences(mistakes(hybrid)["other-system"].parser) == standard
+    others = [sequences(mistake.value.parser) for mistake in hybrid.mistakes if mistake.name == "other-system"]
+    assert others == [standard, ["SH SH LA RA SH LA RA"]]
+
+
+@pytest.mark.parametrize(
+    ("root", "moves"), [("buffer", "SH SH LA RA RA"), ("stack", "SH LA RA RA"), ("none", "SH LA SH RA")]
+)
+def test_the_only_arc_eager_sequence_for_three_words(root, moves):
+    assert list(Parser("arc-eager", root).oracle(DependencyTree([2, 0, 2]))) == [tuple(moves.split())]
+
+
+@pytest.mark.parametrize(
+    ("moves", "fault"),
+    [
+        ("SH LA RA RA RE RE", None),
+        ("SH LA RA RA RE RE RE", "Move 7, RE, needs a word that has its head"),
+        ("SH RE", "Move 2, RE, needs a word that has its head"),
+        ("SH LA RA LA", "second head"),
+        ("SH LA SH RA", "2 has no head"),
+        ("SH LA RA", "stop too early"),
+    ],
+)
+def test_arc_eager_faults(moves, fault):
+    found = Derivation(Parser("arc-eager", "stack"), DependencyTree([2, 0, 2])).replay(moves.split())[1]
+    assert fault in found if fault else found is None
+
+
+@every_parser
+def test_the_nearest_right_sequence_shares_the_longest_start(system, root):
+    derivation = Derivation(Parser(system, root), DependencyTree([0, 1, 4, 1]))
+    right = list(derivation.parser.oracle(derivation.tree))
+    for moves in complete_runs(system, root, 4):
+        nearest = tuple(derivation.nearest(moves))
+        assert nearest in right
+        assert shared_start(nearest, moves) == max(shared_start(each, moves) for each in right)
+
+
+@pytest.mark.parametrize("root", ["buffer", "stack", "none"])
+def test_the_most_arc_eager_moves(root):
+    formula = transition_count(root, system="arc-eager").value.text.replace("2n", "2 * n")
+    for n in range(1, 5):
+        assert max(map(len, complete_runs("arc-eager", root, n))) == eval(formula, {"n": n})
 
 
 def test_typical_wrong_sequences():
@@ -121,14 +181,14 @@ def test_the_oracle_meets_no_dead_end_in_a_long_sentence(system, root, monkeypat
         top = chance.randrange(low, end)
         return [*subtrees(low, top, top), head, *subtrees(top + 1, end, top), *subtrees(end, high, head)]
 
-    harmless_moves = Parser._harmless_moves
+    harmless_moves = Parser.harmless_moves
 
     def watched(parser, configuration, tree):
         moves = harmless_moves(parser, configuration, tree)
         assert moves or configuration.terminal
         return moves
 
-    monkeypatch.setattr(Parser, "_harmless_moves", watched)
+    monkeypatch.setattr(Parser, "harmless_moves", watched)
     for _ in range(3):
         tree = DependencyTree(subtrees(1, 41, 0))
         examples = Derivation(Parser(system, root), tree, 10).examples()
@@ -166,6 +226,10 @@ def test_wrong_numbers_of_moves():
         ("tree", lambda: transition_sequence(DependencyTree([2, 0, 1]))),
         ("tree", lambda: transition_sequence(DependencyTree([0, 0]), root="none")),
         ("moves", lambda: transition_replay(["a"], ["SH", "RE"])),
+        ("moves", lambda: transition_replay(["a", "b"], ["SH", "SH"], "arc-eager", "none")),
+        ("count", lambda: transition_sequence(TREE, count=2, ask="configurations")),
+        ("moves_share", lambda: transition_sequence(TREE, moves_share=1)),
+        ("tree", lambda: transition_sequence(DependencyTree(range(41)), ask="configurations")),
         ("words", lambda: transition_replay([], [], root="stack")),
     ],
 )
