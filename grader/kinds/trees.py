@@ -14,7 +14,7 @@ from reference.solution import Mistake, Solution
 
 MOST_DRAWN = 12
 
-_REVERSED = Mistake("reversed-arcs", "The arrows are reversed. An arc goes from the head to its dependent.", None)
+REVERSED = Mistake("reversed-arcs", "The arrows are reversed. An arc goes from the head to its dependent.", None)
 _NOTATION = "the head of each word in order, with 0 for the root, or arcs written head->dependent"
 
 
@@ -35,7 +35,7 @@ class TreeKey(Key):
         if others:
             raise UnreadableError("it gives more than one tree")
         if _is_reversed(arcs, [self.tree]):
-            return Judgement([Reason("lost", WHOLE, "This is not the right tree.", "", _REVERSED)], _written(arcs))
+            return Judgement([Reason("lost", WHOLE, "This is not the right tree.", "", REVERSED)], _written(arcs))
         given = _as_tree(arcs, length, self.tree.words)
         wrong = [word for head, word in self.tree.arcs if given.heads[word - 1] != head]
         reasons = [
@@ -81,7 +81,7 @@ class ForestKey(Key):
         written = [] if says_nothing_qualifies(text) else read_trees(text, length)
         read_as = "; ".join(map(_written, written)) or "none"
         if written and all(_is_reversed(arcs, self.trees) for arcs in written):
-            return Judgement([Reason("lost", WHOLE, "These are not the right trees.", "", _REVERSED)], read_as)
+            return Judgement([Reason("lost", WHOLE, "These are not the right trees.", "", REVERSED)], read_as)
         if unfinished := next((arcs for arcs in written if len(arcs) != length), None):
             raise UnreadableError(f"the arcs {_written(unfinished)} are not one for each of the {length} words")
         given = list(dict.fromkeys(_as_tree(arcs, length) for arcs in written))

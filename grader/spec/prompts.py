@@ -12,6 +12,9 @@ from reference.dependencies import DependencyTree
 
 _PLACEHOLDER = re.compile(r"\{\{ *([^\W\d]\w*)((?:\.[^.{}]+?)*) *\}\}")
 _MARKDOWN = re.compile(r"[\\`*_$\[\]<>|&~]")
+_FENCE = re.compile(r"^ *```", re.MULTILINE)
+_CODE = re.compile(r"```.*?```|(?<!\\)`[^`]*`", re.DOTALL)
+_LINE_MARKUP = re.compile(r"^(\d*)(?=[-+#=.)])")
 
 
 def filled(text: str, look_up: Callable[[str, Place], Any], place: Place) -> Prompt:
@@ -25,15 +28,31 @@ def filled(text: str, look_up: Callable[[str, Place], Any], place: Place) -> Pro
             value = value[key]
         pending += text[start : match.start()]
         start = match.end()
+        if isinstance(value, str) and (quoted := _quoted(value, pending)) is not None:
+            pending += quoted
+            continue
         shown = _shown(value, place)
         if isinstance(shown, str):
-            in_mathematics = len(re.findall(r"(?<!\\)\$\$?", pending)) % 2
+            in_mathematics = len(re.findall(r"(?<!\\)\$\$?", _CODE.sub("", pending))) % 2
             pending += shown if in_mathematics else _MARKDOWN.sub(r"\\\g<0>", shown)
         else:
             blocks += [pending, shown]
             pending = ""
     blocks.append(pending + text[start:])
     return tuple(block.strip("\n") if isinstance(block, str) else block for block in blocks if str(block).strip())
+
+
+def _quoted(value: str, before: str) -> str | None:
+    """A text as it stands, for a placeholder in a code block, between backticks or in a block quote."""
+    line = before.rpartition("\n")[2]
+    if len(_FENCE.findall(before)) % 2:
+        return value.strip("\n").replace("\n", "\n" + " " * (len(line) - len(line.lstrip())))
+    if re.search(r"(?<!\\)`", _CODE.sub("", before)):
+        return value.strip("\n")
+    if line.strip() == ">":
+        escaped = (_MARKDOWN.sub(r"\\\g<0>", each.strip()) for each in value.splitlines() if each.strip())
+        return f"\n{line.rstrip()}\n{line}".join(_LINE_MARKUP.sub(r"\1\\", each) for each in escaped)
+    return None
 
 
 def _shown(value: Any, place: Place) -> str | Grid | DependencyTree:

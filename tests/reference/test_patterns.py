@@ -1,0 +1,70 @@
+import re
+import unicodedata
+
+import pytest
+
+from reference.backtracking import is_tractable
+from reference.patterns import concordance, regex_matches
+from reference.solution import InputError
+
+TEXT = "VÄSTRA HÖJDEN. Färg för 62 000 kronor. Målarna tog färg, och färgen torkade hos Traktens Fasadbehandling AB."
+
+
+def counts(pattern, text=TEXT, **more):
+    return dict(regex_matches(text, pattern, **more).value.counts)
+
+
+def test_conventions():
+    assert counts(r"[A-Z]\w+ [A-Z]\w+") == {"VÄSTRA HÖJDEN": 1, "Traktens Fasadbehandling": 1}
+    assert counts(r"[A-Z]\w+ [A-Z]\w+", alphabet="ascii") == {"Traktens Fasadbehandling": 1}
+    assert counts("färg", ignore_case=True) == {"Färg": 1, "färg": 2}
+    assert counts("färg", repeats="ignored") == {"färg": 1}
+    assert counts("färg", unicodedata.normalize("NFD", TEXT)) == {"färg": 2}
+    assert counts(r"(.)\1") == {"00": 1}
+    assert counts(r"\d*") == {"62": 1, "000": 1}
+
+
+def test_concordances():
+    assert len(concordance(TEXT, "färg").value.starts) == 2
+    assert len(concordance(TEXT, "färg", ignore_case=True).value.starts) == 3
+    assert len(concordance(TEXT, "färg", whole_words=True).value.starts) == 1
+    with pytest.raises(InputError, match="does not occur"):
+        concordance(TEXT, "olja")
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"(a+)+b",
+        r"(a|a)*b",
+        r"(a|aa)+b",
+        r"(a*)*b",
+        r"(?=(a+)+b)",
+        "a*" * 12 + "b",
+        r"(a?){40}a{40}b",
+        r"(a+)\1*\1*\1*\1*b",
+    ],
+)
+def test_a_pattern_that_would_backtrack_for_ever_is_refused(pattern):
+    with pytest.raises(InputError, match="too many ways"):
+        regex_matches("a" * 200, pattern)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"(\w+ )+", ".*färg.*", r"(\w+) \1", r"(?<=f)ä(?!x)", r"(?i)(?a:\w)+?\b", r"(a)?(?(1)r|o)", r"(?>\w+)\.", r"\w++"],
+)
+def test_ordinary_patterns_are_not(pattern):
+    assert is_tractable(re.compile(pattern), TEXT)
+
+
+def test_a_wrong_method_that_would_backtrack_is_left_out():
+    assert counts("(a+)+b", "A" * 80 + " ab") == {"ab": 1}
+
+
+@pytest.mark.parametrize(
+    "pattern", ["(", "", r"\p{L}", "[[:alpha:]]", "a{99999999999999999999}", "(" * 240 + ")" * 241]
+)
+def test_bad_patterns(pattern):
+    with pytest.raises(InputError):
+        regex_matches(TEXT, pattern)
