@@ -422,12 +422,11 @@ parts:
             points: 2
             prompt: |
               Every valid arc-standard sequence $X$ is SH, or $X\ X$ RA, or $X\ X$ LA. Describe the valid arc-hybrid
-              sequences in the same way. What follows for the number of valid sequences in the two systems?
+              sequences in the same way, with or without a root vertex. What follows for the number of valid sequences in the
+              two systems?
+            solver: sequence_grammar
+            given: {system: arc-hybrid}
             rubric:
-              - points: 1
-                text: >-
-                  Gives SH, $X\ X$ RA and $X$ LA $X$; or, exactly, the arc-standard forms with no LA after the last SH.
-                  Accept both. The first misses some valid sequences, and the bare arc-standard forms admit invalid ones.
               - points: 1
                 text: >-
                   Concludes that there are equally many. That holds when the root vertex cannot be a dependent; accept a
@@ -439,28 +438,20 @@ parts:
               as SH SH SH LA LA SH RA; the exact set is the arc-standard forms with no LA after the last SH.
           - title: 8c. Oracle costs
             prompt: |
-              The cost of a move is the number of gold arcs that it puts out of reach for good. Take SH in
-              $(\sigma \vert s_0,\ b \vert \beta,\ A)$. After it, $b$ can get no head from $H = \sigma$ and no dependent
-              from $D = \{s_0\} \cup \sigma$. Its cost is thus the number of gold arcs $h \to b$ with $h \in H$, and
-              $b \to d$ with $d \in D$.
+              The cost of a move is the number of gold arcs that it puts out of reach for good. Take SH
+              in $(\sigma \vert s_0,\ b \vert \beta,\ A)$. After it, $b$ can get no head from $H = \sigma$ and no dependent from
+              $D = \{s_0\} \cup \sigma$. Its cost is thus the number of gold arcs $h \to b$ with $h \in H$, and $b \to d$ with
+              $d \in D$. The gold tree is projective, and an arc that was out of reach before the move does not count.
             items:
               - id: 8c.i
                 points: 1
                 prompt: >-
-                  Reason in the same way about LA in $(\sigma \vert s_0,\ b \vert \beta,\ A)$. Call the top of $\sigma$, if
-                  there is one, $s_1$.
-                rubric:
-                  - {points: 0.5, text: '$s_0$ loses heads from $H = \{s_1\} \cup \beta$.'}
-                  - {points: 0.5, text: '$s_0$ loses dependents from $D = \{b\} \cup \beta$.'}
-                model_answer: |
-                  LA gives s0 the head b and removes it. It can then get no head from H = {s1} ∪ β and no dependent from
-                  D = {b} ∪ β. The cost is the number of gold arcs h → s0 with h in H, and s0 → d with d in D.
+                  Give the sets $H$ and $D$ of heads and dependents that $s_0$ loses through {{ move }} in
+                  $(\sigma \vert s_0,\ b \vert \beta,\ A)$. Call the top of $\sigma$, if there is one, $s_1$.
+                solver: oracle_cost
+                given: {move: LA}
               - id: 8c.ii
                 points: 1
-                prompt: Do the same for RA in $(\sigma \vert s_1 \vert s_0,\ \beta,\ A)$.
-                rubric:
-                  - {points: 0.5, text: $s_0$ loses heads from $H = \beta$.}
-                  - {points: 0.5, text: $s_0$ loses dependents from $D = \beta$.}
-                model_answer: |
-                  RA gives s0 the head s1 and removes it. It can then get neither a head nor a dependent from the buffer:
-                  H = D = β. The cost is the number of gold arcs between s0 and a word in β, in either direction.
+                prompt: Do the same for {{ move }} in $(\sigma \vert s_1 \vert s_0,\ \beta,\ A)$.
+                solver: oracle_cost
+                given: {move: RA}
