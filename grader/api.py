@@ -8,8 +8,10 @@ from typing import Any, Literal, TypeAlias, get_args
 from grader.errors import UsageError, did_you_mean
 from grader.exam import Exam
 from grader.intake.folders import SubmissionReader, files_by_student, files_of_one
+from grader.intake.submission import Submission
 from grader.policy import Marker, Result
 from grader.render import data, text
+from grader.sandbox.pool import Pool
 from grader.spec.loading import load_exam
 
 __all__ = ["KeyFormat", "as_json", "check", "grade", "key", "load_exam", "sheet"]
@@ -19,13 +21,24 @@ KeyFormat: TypeAlias = Literal["text", "json", "sheet", "html"]
 Progress: TypeAlias = Callable[[str, Sequence[Any]], Iterable[Any]]
 
 
-def check(exam: Exam | str | Path, answers: Mapping[str, object] | str | Path, student: str = "student") -> Result:
+def _silently(stage: str, work: Sequence[Any]) -> Iterable[Any]:
+    return work
+
+
+def check(
+    exam: Exam | str | Path,
+    answers: Mapping[str, object] | str | Path,
+    student: str = "student",
+    unconfined: bool = False,
+) -> Result:
     """Marks one student: a mapping from item id to answer, or the path of a sheet or of a student's folder."""
     exam = _loaded(exam)
     reader = SubmissionReader(exam)
     if isinstance(answers, Mapping):
-        return Marker(exam).result(reader.from_answers(student, answers))
-    return Marker(exam).result(reader.from_files(*files_of_one(Path(answers))))
+        submission = reader.from_answers(student, answers)
+    else:
+        submission = reader.from_files(*files_of_one(Path(answers)))
+    return _marked(exam, [submission], Pool(unconfined=unconfined, private=_private(exam)), _silently)[0]
 
 
 def grade(
@@ -33,22 +46,42 @@ def grade(
     submissions: str | Path,
     out: str | Path | None = None,
     solutions: bool | None = None,
-    progress: Progress = lambda stage, work: work,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    unconfined: bool = False,
+    progress: Progress = _silently,
 ) -> list[Result]:
     """Marks a folder of submissions and, given `out`, writes the reports there.
 
-    `solutions` says whether students' pages show the key; by default the exam decides.
+    `solutions` says whether students' pages show the key; by default the exam decides. Programs run in a sandbox
+    unless `unconfined`: as many at once as `workers`, by default one a core, or on the Dask `scheduler`.
     """
     exam = _loaded(exam)
-    reader, marker = SubmissionReader(exam), Marker(exam)
+    reader = SubmissionReader(exam)
     students = list(files_by_student(Path(submissions), None if out is None else Path(out)).items())
-    results = [marker.result(reader.from_files(student, files)) for student, files in progress("Marking", students)]
+    read = [reader.from_files(student, files) for student, files in progress("Reading", students)]
+    saved = None if out is None else Path(out, "runs")
+    pool = Pool(saved, scheduler, workers, unconfined, _private(exam, submissions, out or "."))
+    results = _marked(exam, read, pool, progress)
     if out is not None:
         from grader.render.reports import write_reports  # The self-test has no need of templates.
 
         reveal = exam.solutions_open if solutions is None else solutions
         write_reports(exam, results, Path(out), reveal, lambda work: progress("Writing pages", work))
     return results
+
+
+def _marked(exam: Exam, submissions: Sequence[Submission], pool: Pool, progress: Progress) -> list[Result]:
+    marker = Marker(exam, pool)
+    pool.run_all(
+        (job for each in submissions for job in marker.jobs(each)), lambda jobs: progress("Running code", jobs)
+    )
+    return [marker.result(submission) for submission in progress("Marking", submissions)]
+
+
+def _private(exam: Exam, *folders: str | Path) -> list[str]:
+    return [str(Path(each).resolve()) for each in (exam.folder, ".", *folders)]
 
 
 def as_json(result: Result, solutions: bool | None = None) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from grader.kinds.judgement import Key
+from grader.kinds.program import ProgramKey
 from grader.kinds.rules import Rules
 from reference.dependencies import DependencyTree
 from reference.solution import Solution
@@ -52,6 +54,15 @@ class Item:
     keys_following: Callable[[Mapping[str, object]], Sequence[Key]] | None = None
 
     @cached_property
+    def program(self) -> ProgramKey | None:
+        return next((key for key in self.keys if isinstance(key, ProgramKey)), None)
+
+    @property
+    def function(self) -> str:
+        """The name of the function that it asks for, if it asks for one."""
+        return self.program.interface.function if self.program else ""
+
+    @cached_property
     def rubric_points(self) -> Fraction:
         return sum((line.points for line in self.rubric), Fraction(0))
 
@@ -93,6 +104,7 @@ class Exam:
     body: Part
     source: str = ""
     solutions_open: bool = False
+    folder: Path = Path()
 
     @property
     def title(self) -> str:

@@ -1,23 +1,24 @@
 """Marks one answer. Grading a class, the self-test and the Python API all come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from grader.errors import UnreadableError
 from grader.exam import Item
-from grader.kinds.judgement import WHOLE, Figure, Judgement, Key, Outcome, Reason, total
+from grader.kinds.judgement import LONGEST_ANSWER, WHOLE, Figure, Judgement, Key, Outcome, Reason, total
+from grader.kinds.program import Earlier
 from grader.kinds.rules import Status
-
-LONGEST_ANSWER = 100_000
+from grader.sandbox.jobs import Job, Runner
+from grader.sandbox.pool import Pool
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
     """A list of reasons, from which everything else follows. Here a reason's share is in points.
 
-    `fault` is an error in the checker, for the staff's eyes. `value` is the answer, for a later item to build on.
+    `fault` is the staff's problem, such as a failing checker. `value` is the answer, for a later item to build on.
     """
 
     item: Item
@@ -75,16 +76,16 @@ class Mark:
         return " ".join([*self.diagnoses, *lines])
 
 
-def mark_answer(item: Item, text: str, doubt: str | None = None, earlier: tuple[Mark, ...] = ()) -> Mark:
+def mark_answer(
+    item: Item, text: str, doubt: str | None = None, earlier: tuple[Mark, ...] = (), run: Runner | None = None
+) -> Mark:
     """With a `doubt` about the sheet, the item goes to a person whatever its text.
 
-    `earlier` has the student's marks for the items that this one follows.
+    `earlier` has the student's marks for the items that this one follows. `run` runs a program.
     """
     text = text if text.strip() else ""
-    if len(text) > LONGEST_ANSWER:
-        doubt = (
-            f"The answer has {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}. Only its start is shown."
-        )
+    if len(text) > (longest := _longest(item)):
+        doubt = f"The answer has {len(text):,} characters, and the limit is {longest:,}. Only its start is shown."
         text = text[:2000]
     if doubt:
         return Mark(item, text, [Reason("pending", item.points, doubt)])
@@ -98,18 +99,47 @@ def mark_answer(item: Item, text: str, doubt: str | None = None, earlier: tuple[
     if not item.keys:
         return Mark(item, text, by_hand)
     try:
-        best = _best(item.keys, text, item)
+        best = _after_running(item, text, earlier, run or Pool()) or _best(item.keys, text, item)
         if best.share("earned") < 1 and (followed := _following(item, text, earlier)):
             best = max(best, followed, key=_worth)
     except Exception as error:  # A fault in a checker is neither right nor wrong, and must not stop the class.
         failed = Reason(
             "pending", item.automatic_points, "The checker failed on this answer, so a person will mark it."
         )
-        return Mark(item, text, [failed, *by_hand], fault=f"{type(error).__name__}: {error}")
+        return Mark(
+            item, text, [failed, *by_hand], fault=f"The checker of {item.id} failed ({type(error).__name__}: {error})."
+        )
     if item.rubric_needs_answer and best.share("lost") == 1:
         by_hand = [Reason("lost", item.rubric_points, "The justification of a wrong answer earns nothing.")]
     reasons = [reason._replace(share=reason.share * item.automatic_points) for reason in best.reasons]
-    return Mark(item, text, reasons + by_hand, best.read_as, best.figures, value=best.value)
+    return Mark(item, text, reasons + by_hand, best.read_as, best.figures, best.fault, best.value)
+
+
+def job_for(item: Item, text: str, earlier: Mapping[Item, str]) -> Job | None:
+    """What marking this answer will have to run, so that a whole class's programs can be run at once."""
+    if not item.program or not text.strip() or len(text) > _longest(item):
+        return None
+    return item.program.job(text, _functions(earlier, ()))
+
+
+def _longest(item: Item) -> int:
+    return item.keys[0].longest if item.keys else LONGEST_ANSWER
+
+
+def _functions(texts: Mapping[Item, str], correct: Collection[Item]) -> dict[str, Earlier]:
+    return {
+        item.function: Earlier(item.program.task.read(text).code, item in correct)
+        for item, text in texts.items()
+        if item.program and text.strip()
+    }
+
+
+def _after_running(item: Item, text: str, earlier: Sequence[Mark], run: Runner) -> Judgement | None:
+    texts = {mark.item: mark.text for mark in earlier}
+    if not item.program or not (job := job_for(item, text, texts)):
+        return None
+    correct = [mark.item for mark in earlier if mark.points == mark.item.automatic_points]
+    return _adjusted(item.program.mark_run(text, run(job), _functions(texts, correct)), item)
 
 
 def _best(keys: Sequence[Key], text: str, item: Item) -> Judgement:

@@ -1,15 +1,16 @@
 """From marks to totals: parts add up, and of several options the best one counts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from grader.exam import Exam, Item, Part
 from grader.intake.submission import Submission
 from grader.kinds.judgement import total
-from grader.marking import Mark, mark_answer
+from grader.marking import Mark, job_for, mark_answer
+from grader.sandbox.jobs import Job, Runner
 
 REMEMBERED_ANSWERS = 50_000
 
@@ -53,9 +54,17 @@ class Result:
 class Marker:
     """Marks the submissions of one exam. Students who typed the same answer share one Mark."""
 
-    def __init__(self, exam: Exam) -> None:
+    def __init__(self, exam: Exam, run: Runner) -> None:
         self.exam = exam
-        self._mark = lru_cache(REMEMBERED_ANSWERS)(mark_answer)
+        self._mark = lru_cache(REMEMBERED_ANSWERS)(partial(mark_answer, run=run))
+
+    def jobs(self, submission: Submission) -> Iterator[Job]:
+        items, answers = self.exam.items, submission.answers
+        for id_, text in answers.items():
+            if items[id_].program and id_ not in submission.doubts:
+                earlier = {items[each]: answers.get(each, "") for each in items[id_].follows}
+                if job := job_for(items[id_], text, earlier):
+                    yield job
 
     def result(self, submission: Submission) -> Result:
         answers, doubts = submission.answers, submission.doubts

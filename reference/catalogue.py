@@ -1,26 +1,37 @@
-"""Finds the solvers: the public functions of this package that return a Solution."""
+"""Finds the solvers and the generators: the public functions of this package that return a Solution or Inputs."""
 
 import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TypeAlias, get_origin
+from random import Random
+from typing import Any, TypeAlias, get_origin
 
 import reference
+from reference.cases import Inputs
 from reference.solution import Solution
 
 Solver: TypeAlias = Callable[..., Solution[object]]
 
 
-@cache
 def solvers() -> Mapping[str, Solver]:
+    return _returning(Solution)
+
+
+def generators() -> Mapping[str, Callable[[Random, int], Inputs]]:
+    return _returning(Inputs)
+
+
+@cache
+def _returning(result: Any) -> dict[str, Callable[..., Any]]:
     found = {}
     for topic in pkgutil.iter_modules(reference.__path__):
         for name, member in vars(importlib.import_module(f"reference.{topic.name}")).items():
-            if inspect.isfunction(member) and get_origin(member.__annotations__.get("return")) is Solution:
+            returned = member.__annotations__.get("return") if inspect.isfunction(member) else None
+            if (get_origin(returned) or returned) is result and not name.startswith("_"):
                 found[name] = member
-    return {name: found[name] for name in sorted(found) if not name.startswith("_")}
+    return dict(sorted(found.items()))
 
 
 def summary(solver: Solver) -> str:

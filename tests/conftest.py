@@ -1,3 +1,5 @@
+import os
+import shutil
 import textwrap
 
 import pytest
@@ -5,11 +7,28 @@ from hypothesis import HealthCheck, settings
 
 import grader
 from grader.marking import mark_answer
+from grader.sandbox.running import sandbox_problem
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def _require(problem):
+    """CI installs everything, so there a missing tool is a failure."""
+    if problem:
+        (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(problem)
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    _require(sandbox_problem() and f"there is no sandbox: {sandbox_problem()}")
+
+
+@pytest.fixture(scope="session")
+def java(sandbox):
+    _require(not shutil.which("javac", path="/usr/local/bin:/usr/bin") and "there is no JDK in /usr/bin")
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,14 @@ import inspect
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader import api
 from grader.cli.progress import progress
 from grader.errors import UsageError
 from grader.files import write_text
+from grader.policy import Result
 from grader.render.text import check_text
 from reference import catalogue
 
@@ -21,18 +23,11 @@ _FORMATS: dict[str, api.KeyFormat] = {".json": "json", ".html": "html", ".htm": 
 def grade(options: Namespace) -> str:
     exam = api.load_exam(options.exam)
     out = options.out or Path("reports", exam.id)
-    results = api.grade(exam, options.submissions, out, options.solutions, progress)
-    warnings = [f"{result.id}: {notice}" for result in results for notice in result.submission.notices]
-    warnings += [
-        f"{result.id}: the checker failed on {mark.item.id}."
-        for result in results
-        for mark in result.waiting
-        if mark.fault
-    ]
-    if len(warnings) > MOST_WARNINGS:
-        warnings[MOST_WARNINGS:] = [f"… and {len(warnings) - MOST_WARNINGS} more, which the staff page lists."]
-    for warning in warnings:
-        print("".join(filter(str.isprintable, warning)), file=sys.stderr)
+    running = {"workers": options.workers, "scheduler": options.scheduler, "unconfined": options.unconfined}
+    results = api.grade(exam, options.submissions, out, options.solutions, progress=progress, **running)
+    _warn(
+        [*_faults(results), *(f"{result.id}: {notice}" for result in results for notice in result.submission.notices)]
+    )
     waiting = [mark for result in results for mark in result.waiting]
     in_doubt = sum(mark.in_doubt for mark in waiting)
     return (
@@ -43,7 +38,8 @@ def grade(options: Namespace) -> str:
 
 
 def check(options: Namespace) -> str:
-    result = api.check(options.exam, options.sheet)
+    result = api.check(options.exam, options.sheet, unconfined=options.unconfined)
+    _warn(_faults([result]))
     if options.json:
         return api.as_json(result, options.solutions)
     return check_text(result, result.exam.solutions_open if options.solutions is None else options.solutions)
@@ -75,6 +71,17 @@ def solvers(options: Namespace) -> str:
         for name, solver in found.items()
     ]
     return json.dumps(listed, ensure_ascii=False, indent=2) + "\n"
+
+
+def _faults(results: Sequence[Result]) -> list[str]:
+    return list(dict.fromkeys(mark.fault for result in results for mark in result.marks.values() if mark.fault))
+
+
+def _warn(warnings: list[str]) -> None:
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = [f"… and {len(warnings) - MOST_WARNINGS} more, which the staff page lists."]
+    for warning in warnings:
+        print("".join(filter(str.isprintable, warning)), file=sys.stderr)
 
 
 def _delivered(text: str, options: Namespace) -> str:

@@ -33,6 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="grader", description="Marks exams from YAML specs and reference solvers.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -48,10 +54,13 @@ def _parser() -> argparse.ArgumentParser:
         "submissions", metavar="SUBMISSIONS", type=Path, help="a folder with a sheet or a folder for each student"
     )
     grade.add_argument("--out", metavar="DIR", type=Path, help="where the reports go (default: reports/<exam id>)")
+    grade.add_argument("--workers", metavar="N", type=_positive, help="programs to run at once (default: one a core)")
+    grade.add_argument("--scheduler", metavar="ADDRESS", help="run programs on this Dask cluster")
     check = command("check", "Mark one sheet, as a self-test.")
     check.add_argument("sheet", metavar="SHEET", type=Path, help="a filled answer sheet")
     check.add_argument("--json", action="store_true", help="print the student's object, as in results.json")
     for each in (grade, check):
+        each.add_argument("--unconfined", action="store_true", help="run programs with no sandbox, and all your rights")
         each.add_argument(
             "--solutions",
             action=argparse.BooleanOptionalAction,

@@ -10,8 +10,11 @@ from grader.documents import DocumentError, read_document, unfenced
 from grader.errors import UsageError
 from grader.exam import Exam
 from grader.files import FileError, read_text
+from grader.intake.programs import ProgramFiles
 from grader.intake.sheets import SheetReader
 from grader.intake.submission import Section, Submission, assemble
+from grader.kinds.program_task import NOT_CODE
+from grader.notation.code import blocks_and_prose
 
 SHEETS = (".md", ".txt", ".markdown")
 MAPPINGS = (".yaml", ".yml", ".json")
@@ -63,15 +66,20 @@ class SubmissionReader:
     def __init__(self, exam: Exam) -> None:
         self.exam = exam
         self.sheets = SheetReader(exam)
+        self.programs = ProgramFiles(exam)
 
     def from_files(self, student: str, paths: Sequence[Path]) -> Submission:
         sections: list[Section] = []
         unread, answered = [], Counter[str]()
+        code: dict[str, str] = {}
         for path in paths:
             try:
                 # A link in a student's folder could lead to the exam file, and put the key on their page.
-                if path.is_symlink() and path.parent.name == student:
+                if path.is_symlink() and student in path.parent.parts:
                     raise FileError("it is a link")
+                if self.programs.may_hold(path.name) and path.name not in code:
+                    code[path.name] = read_text(path)
+                    continue
                 found = self.sections_in(path)
                 if len(paths) > 1 and not any(section.item for section in found):
                     raise FileError("it names no item")
@@ -79,7 +87,11 @@ class SubmissionReader:
                 answered.update({each.item for each in found if each.item and each.text})
             except FileError as error:
                 unread.append(f"The file {path.name} was not read: {error}.")
-        submission = assemble(student, self.exam, sections, unread)
+        programs, used = self.programs.answers(code)
+        unread += [
+            f"The file {name} was not read: it is not clear which item it answers." for name in code if name not in used
+        ]
+        submission = assemble(student, self.exam, _with_programs(sections, programs), unread)
         if any(answered[item] > 1 for item in submission.doubts):
             # Two versions of a sheet, or a folder of several students: the answers must not be pooled.
             notice = f"Several sheets answer the same items: {', '.join(path.name for path in paths)}."
@@ -108,6 +120,21 @@ class SubmissionReader:
     def _section(self, heading: object, answer: object) -> Section:
         item, rest = self.sheets.identify(str(heading))
         return Section(str(heading), None if rest else item, _as_text(answer).strip("\n").rstrip())
+
+
+def _with_programs(sections: list[Section], programs: Mapping[str, str]) -> list[Section]:
+    """An item's files join its report on the sheet. Code in both places stays two answers, for a person."""
+    waiting, joined = dict(programs), []
+    for section in sections:
+        has_code = (
+            any(block.language not in NOT_CODE for block in blocks_and_prose(section.text)[0])
+            if section.item in waiting
+            else False
+        )
+        if section.item in waiting and (not has_code or waiting[section.item].startswith("```output")):
+            section = section._replace(text=f"{section.text}\n\n{waiting.pop(section.item)}".strip())
+        joined.append(section)
+    return joined + [Section(item, item, text) for item, text in waiting.items()]
 
 
 class _Pairs(list[tuple[str, object]]):

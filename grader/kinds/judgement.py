@@ -16,6 +16,7 @@ Outcome: TypeAlias = Literal["earned", "lost", "pending"]
 CellState: TypeAlias = Literal["right", "carried", "wrong", "missing", "review", "plain"]
 
 WHOLE = Fraction(1)
+LONGEST_ANSWER = 100_000
 
 
 class Reason(NamedTuple):
@@ -76,16 +77,27 @@ class PhraseView(NamedTuple):
     wrong: bool = False
 
 
-Figure: TypeAlias = Equation | ChartView | TreeView | TableView | PhraseView
+class Listing(NamedTuple):
+    """A program's input or output, or a compiler's message."""
+
+    title: str
+    text: str
+
+
+Figure: TypeAlias = Listing | Equation | ChartView | TreeView | TableView | PhraseView
 
 
 class Judgement(NamedTuple):
-    """The shares of the reasons add up to 1. `value` is the student's answer, for a later item to build on."""
+    """The shares of the reasons add up to 1. `value` is the student's answer, for a later item to build on.
+
+    `fault` is a problem of the staff's.
+    """
 
     reasons: Sequence[Reason]
     read_as: str | None = None
     figures: Sequence[Figure] = ()
     value: object = None
+    fault: str = ""
 
     def share(self, outcome: Outcome) -> Fraction:
         return total(reason.share for reason in self.reasons if reason.outcome == outcome)
@@ -98,6 +110,8 @@ class Key(ABC):
     marks: ClassVar[tuple[type, ...]] = ()
     # Whether the model answer is arithmetic, which a page can typeset.
     typeset = False
+    # The most characters that an answer may have.
+    longest = LONGEST_ANSWER
 
     def __init__(self, solution: Solution[Any], rules: Rules) -> None:
         self.solution, self.rules = solution, rules

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from grader.exam import Exam, Item
-from grader.marking import LONGEST_ANSWER, Mark
+from grader.kinds.judgement import LONGEST_ANSWER
+from grader.marking import Mark
 from grader.policy import Result, shown
 from grader.render.text import prompt_text, steps_text, value_text
 

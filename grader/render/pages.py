@@ -12,8 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader.exam import Exam, Grid, Item, Part
-from grader.kinds.judgement import ChartView, Equation, PhraseView, TableView, TreeView
-from grader.marking import LONGEST_ANSWER, Mark, mark_answer
+from grader.kinds.judgement import LONGEST_ANSWER, ChartView, Equation, Listing, PhraseView, TableView, TreeView
+from grader.marking import Mark, mark_answer
 from grader.policy import Result, shown
 from grader.render import markup
 from grader.render.drawings import draw_phrase, draw_tree
@@ -32,6 +32,7 @@ _TYPES = {
     "chart": ChartView,
     "tree_view": TreeView,
     "table": TableView,
+    "listing": Listing,
     "phrase": PhraseView,
 }
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from grader.exam import Exam, Grid, Item, Part, Prompt
+from grader.kinds.judgement import Listing
 from grader.marking import Mark, mark_answer
 from grader.policy import Result, shown
 from reference.dependencies import DependencyTree
@@ -116,6 +117,8 @@ def _filled_answer(item: Item) -> str:
     if not item.keys:
         return item.model_answer or "\n".join(f"- {line.text}" for line in item.rubric)
     answer = item.keys[0].model_answer()
+    if item.program:
+        return f"{answer}\n\n{item.model_answer}".strip()
     explained = f"{item.model_answer}\n\n{answer}".strip()
     # An explanation with numbers of its own would blur the answer.
     if mark_answer(item, explained).points == item.automatic_points:
@@ -175,7 +178,11 @@ def check_text(result: Result, reveal: bool) -> str:
         if item in result.set_aside and mark.status == "blank":
             continue
         score = f"{shown(mark.points)}/{shown(mark.item.points)}"
-        read_as = f"read as {textwrap.shorten(mark.read_as, 60, placeholder=' …')}" if mark.read_as else ""
+        read_as = (
+            f"{'' if mark.item.program else 'read as '}{textwrap.shorten(mark.read_as, 60, placeholder=' …')}"
+            if mark.read_as
+            else ""
+        )
         note = "(another option counts)" if item in result.set_aside else read_as
         lines.append(f"{SIGNS[mark.status]} {item:<{width}}  {mark.status:<7}  {score:>9}  {note}".rstrip())
         lines += [textwrap.indent(each, "      ") for each in _explanation(mark, reveal)]
@@ -189,6 +196,7 @@ def check_text(result: Result, reveal: bool) -> str:
 def _explanation(mark: Mark, reveal: bool) -> Iterator[str]:
     if feedback := mark.feedback(reveal):
         yield textwrap.fill(feedback, WIDTH - 6)
+    yield from (_labelled(each.title, each.text) for each in mark.figures if isinstance(each, Listing))
     if mark.item.rubric and mark.text:
         yield from (reason.text for reason in mark.reasons if reason.routine and reason.outcome == "pending")
     if reveal and mark.text and mark.status != "correct":

@@ -13,6 +13,7 @@ from grader.kinds.keys import key_for
 from grader.kinds.literal import Kind, read_literal, rules_by_base
 from grader.kinds.rules import Rules
 from grader.notation.keys import doubtful_kind, refuse_two_readings
+from grader.spec.programs import program_solution
 from grader.spec.prompts import filled
 from grader.spec.schema import ItemSpec
 from grader.spec.scope import Datum, Scope
@@ -44,10 +45,13 @@ def build_item(written: Any, outer: Scope, place: Place) -> Item:
         scope = replace(scope, rules=replace(scope.rules, explained=True))
     _check(spec, place)
     given = resolved(spec.given, scope, (*place, "given"))
-    calls = solver_calls(spec, scope, given, place) if spec.solver else []
-    solved = [(call.solve(), call.rules) for call in calls] or _written_out(spec, scope.rules, place)
-    known = {mistake.name for solution, _ in solved for mistake in solution.mistakes}
-    solved = [(_with_mistakes(solution, spec, known, rules, place), rules) for solution, rules in solved]
+    calls = solver_calls(spec, scope, given, place) if spec.solver and not spec.program else []
+    if spec.program:
+        solved = [(program_solution(spec, spec.program, scope, given, place), scope.rules)]
+    else:
+        solved = [(call.solve(), call.rules) for call in calls] or _written_out(spec, scope.rules, place)
+        known = {mistake.name for solution, _ in solved for mistake in solution.mistakes}
+        solved = [(_with_mistakes(solution, spec, known, rules, place), rules) for solution, rules in solved]
     try:
         keys = [key_for(solution, rules) for solution, rules in solved]
     except SpecError as error:
@@ -65,7 +69,7 @@ def build_item(written: Any, outer: Scope, place: Place) -> Item:
         rubric=[RubricLine(line.points, line.text) for line in spec.rubric],
         model_answer=spec.model_answer.strip("\n"),
         rubric_needs_answer=spec.rubric_needs_answer,
-        follows=list(dict.fromkeys(spec.follows.values())),
+        follows=list(dict.fromkeys(spec.program.calls if spec.program else spec.follows.values())),
         keys_following=partial(keys_following, calls, spec.follows),
     )
 

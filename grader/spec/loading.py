@@ -43,7 +43,7 @@ def load_exam(exam: str | Path) -> Exam:
     except DocumentError as error:
         raise SpecError(f"{path}:{error.line}: {error}") from None
     builder = _Builder()
-    built = builder.exam(document.value)
+    built = builder.exam(document.value, path.parent)
     joined = "YAML joins these lines into one. Put '|' after the colon to keep them apart, or '>' to join them."
     builder.faults += [(place, joined) for place in document.folded if {"data", "given"} & set(place)]
     faults = [(document.line_of(place), message) for place, message in builder.faults] + [
@@ -66,8 +66,8 @@ class _Builder:
         self.faults: list[tuple[Place, str]] = []
         self.ids: dict[str, str] = {}
 
-    def exam(self, written: Any) -> Exam | None:
-        scope = Scope()
+    def exam(self, written: Any, folder: Path) -> Exam | None:
+        scope = Scope(folder)
         try:
             if not isinstance(written, Mapping):
                 raise Fault((), "an exam is a mapping with 'id', 'title' and 'items'.")
@@ -81,7 +81,7 @@ class _Builder:
         if not self.faults:
             fix = "no solver or prompt uses it. Check its spelling against the solver's parameters, or remove it."
             self.faults = [(place, f"'{name}' is data, but {fix}") for place, name in scope.unused.items()]
-        return Exam(spec.id, body, spec.source.strip(), spec.solutions == "open")
+        return Exam(spec.id, body, spec.source.strip(), spec.solutions == "open", folder)
 
     def _part(self, spec: PartSpec, outer: Scope, place: Place) -> Part:
         lists = [name for name in _MEMBERS if getattr(spec, name) is not None]

@@ -6,6 +6,10 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from grader.kinds.literal import Kind
+from grader.kinds.program_task import Interface
+from reference.cases import Draw
+
+MOST_RANDOM_CASES = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +53,31 @@ class MistakeSpec:
     credit: Fraction = Fraction(0)
 
 
+@dataclass(frozen=True)
+class RandomSpec:
+    """How many public and hidden cases to make, by a named `generator` or by a `draw` for each parameter."""
+
+    public: int = 3
+    hidden: int = 12
+    seed: str = ""
+    generator: str = ""
+    draw: Mapping[str, Draw] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not 0 <= min(self.public, self.hidden) <= self.public + self.hidden <= MOST_RANDOM_CASES:
+            raise ValueError(f"ask for 0 to {MOST_RANDOM_CASES} random cases")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProgramSpec(Interface):
+    """A case is a mapping of the solver's parameters. `model` is a right program, for the key."""
+
+    public: Sequence[Mapping[str, Any]] = ()
+    hidden: Sequence[Mapping[str, Any]] = ()
+    random: RandomSpec | None = None
+    model: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class ItemSpec(Shared):
     id: str
@@ -59,6 +88,7 @@ class ItemSpec(Shared):
     solver: str | None = None
     given: Mapping[str, Any] = field(default_factory=dict)
     follows: Mapping[str, str] = field(default_factory=dict)
+    program: ProgramSpec | None = None
     accept: Sequence[Any] | None = None
     mistakes: Mapping[str, MistakeSpec] = field(default_factory=dict)
     rubric: Sequence[RubricSpec] = ()

@@ -48,7 +48,7 @@ def resolved(written: Any, scope: Scope, place: Place) -> dict[str, Datum]:
     given = {}
     for name, value in written.items():
         reference = _REFERENCE.fullmatch(value) if isinstance(value, str) else None
-        given[name] = scope.datum(reference[1], (*place, name)) if reference else Datum(value, (*place, name))
+        given[name] = scope.datum(reference[1], (*place, name)) if reference else scope.loaded(value, (*place, name))
     return given
 
 

@@ -1,0 +1,216 @@
+"""A program, marked by what it gives back on each case."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from grader.errors import UnreadableError
+from grader.kinds.judgement import WHOLE, Judgement, Key, Listing, Reason, total
+from grader.kinds.program_task import Answer, Case, Task, called
+from grader.kinds.rules import Rules
+from grader.notation.code import Block, fenced
+from grader.sandbox.jobs import Job, Run
+from grader.sandbox.languages import compiler_message
+from reference.outputs import TOLERANCE, Expected, as_data, as_text, matches, matches_text
+from reference.solution import Mistake, Requirement, Solution
+
+# A program with a bug earns at most this, however many cases it passes.
+MOST_WITH_A_BUG = Fraction(1, 2)
+LONGEST_SHOWN = 600
+
+_CHANGED = Mistake("changes-input", "The function changes what it is given. Work on a copy.", None)
+_STOPPED = {
+    "time": "It used more than {0.seconds} s of processor time, and was stopped.",
+    "stalled": "It waited without answering, and was stopped.",
+    "memory": "It used more than {0.memory} MB of memory, and was stopped.",
+    "output": "It gave more than {0.output} MB of output, and was stopped.",
+    "crashed": "It ended before it gave an answer.",
+}
+
+
+class Earlier(NamedTuple):
+    """The student's code for a function that a later one may call."""
+
+    code: str
+    correct: bool
+
+
+class _Outcome(NamedTuple):
+    case: Case
+    reply: Mapping[str, Any]
+    requirements: Sequence[Requirement]
+
+    @property
+    def passed(self) -> Fraction:
+        return total(each.weight for each in self.requirements if each.met) / total(
+            each.weight for each in self.requirements
+        )
+
+
+class ProgramKey(Key):
+    marks = (Task,)
+    longest = 8_000_000
+
+    def __init__(self, solution: Solution[Task], rules: Rules) -> None:
+        self.task, self.interface = solution.value, solution.value.interface
+        self.tolerance = TOLERANCE if rules.tolerance is None else float(rules.tolerance)
+        self.feedback = {mistake.name: mistake.feedback for mistake in solution.mistakes}
+
+    def notation(self) -> str:
+        interface = self.interface
+        what = f"The function {interface.function}" if interface.function and not interface.frame else "Your code"
+        file = f", or as the file {interface.file} in a folder with this sheet" if interface.file else ""
+        result = f" Or hand in its output, as the file {interface.result_file}." if interface.result_file else ""
+        return f"{what}, in {interface.language.title()}, between two lines of ```{file}.{result}"
+
+    def model_answer(self) -> str:
+        return fenced(Block(self.interface.language, "", self.task.model_program))
+
+    def job(self, text: str, earlier: Mapping[str, Earlier]) -> Job | None:
+        """What has to be run to mark this answer, if anything."""
+        answer = self.task.read(text)
+        return (
+            self.task.job(answer, {name: each.code for name, each in earlier.items()}) if answer.code.strip() else None
+        )
+
+    def mark(self, text: str) -> Judgement:
+        """For an answer with no code to run."""
+        answer = self.task.read(text)
+        if answer.result is None:
+            raise UnreadableError("no code was found")
+        first = self.task.cases[0]
+        return self._judged([self._outcome(first, {"value": answer.result}, answer)], "The handed-in output", answer)
+
+    def mark_run(self, text: str, run: Run, earlier: Mapping[str, Earlier]) -> Judgement:
+        answer = self.task.read(text)
+        if run.ending in ("unavailable", "not-compiled") and answer.result is not None:
+            return self.mark(text)
+        if run.ending == "unavailable":
+            waiting = "The code could not be run here, through no fault of yours. It waits for the staff."
+            return Judgement([Reason("pending", WHOLE, waiting)], fault=f"Programs wait, since {run.message}.")
+        # What is said while a hidden case runs could quote it.
+        told = len(run.replies) < len(self.task.cases) and self.task.cases[len(run.replies)].public
+        message = compiler_message(run.message) if told or (not run.replies and run.ending == "not-compiled") else ""
+        if run.ending == "not-compiled":
+            return _for_a_person(
+                "The code does not compile, so a person will read it.", "The compiler's message", message
+            )
+        stopped = {"stopped": _STOPPED.get(run.ending, "").format(self.interface.limits)}
+        replies = [*run.replies, *[stopped] * (len(self.task.cases) - len(run.replies))]
+        outcomes = [self._outcome(case, reply, answer) for case, reply in zip(self.task.cases, replies, strict=True)]
+        errors = [each for each in outcomes if "error" in each.reply]
+        missing_module = any("ModuleNotFoundError" in str(each.reply["error"]) for each in errors)
+        if missing_module or (self.interface.frame and len(errors) == len(outcomes)):
+            error = str(errors[0].reply["error"]) if errors[0].case.public else ""
+            return _for_a_person("The code does not run as it stands, so a person will read it.", "The error", error)
+        judgement = self._judged(outcomes, "The code", answer)
+        helpers = called(answer.code, {name: each.code for name, each in earlier.items()})
+        if judgement.share("lost") and (faulty := [name for name in helpers if not earlier[name].correct]):
+            text = f"The code fails, but perhaps only through your own {' and '.join(faulty)}. A person will read it."
+            return Judgement([Reason("pending", WHOLE, text)], judgement.read_as, judgement.figures)
+        return judgement
+
+    def _outcome(self, case: Case, reply: Mapping[str, Any], answer: Answer) -> _Outcome:
+        if "value" not in reply:
+            return _Outcome(
+                case, reply, [Requirement(False, WHOLE, str(reply.get("stopped", "It stops with an error.")))]
+            )
+        requirements = list(self._check(case.solution.value, reply["value"], answer.report))
+        if self.interface.keeps_arguments and reply.get("changed"):
+            requirements.append(Requirement(False, WHOLE, "It changes its arguments.", "", _CHANGED))
+        return _Outcome(case, reply, requirements)
+
+    def _check(self, expected: object, output: Any, report: str) -> Sequence[Requirement]:
+        if not self.interface.function and not isinstance(output, str):
+            return [Requirement(False, WHOLE, "The result is wrong.")]
+        if isinstance(expected, Expected):
+            return expected.check(output, report)
+        right = (matches if self.interface.function else matches_text)(expected, output, self.tolerance)
+        return [Requirement(right, WHOLE, "" if right else "The result is wrong.")]
+
+    def _judged(self, outcomes: Sequence[_Outcome], what: str, answer: Answer) -> Judgement:
+        failed = [each for each in outcomes if any(one.met is False for one in each.requirements)]
+        count = f"{len(outcomes) - len(failed)} of {len(outcomes)} cases passed" if len(outcomes) > 1 else None
+        if not failed:
+            if doubt := next((one for each in outcomes for one in each.requirements if one.met is None), None):
+                return Judgement([Reason("pending", WHOLE, doubt.text, doubt.detail)], count)
+            return Judgement([Reason("earned", WHOLE, f"{what} is right{' on every case' * bool(count)}.")], count)
+        earned = MOST_WITH_A_BUG * total(each.passed for each in outcomes) / len(outcomes)
+        shown = min(
+            failed,
+            key=lambda each: (
+                not each.case.public,
+                "stopped" in each.reply and each is not failed[0],
+                self._size(each.case),
+            ),
+        )
+        fault = next(one for one in shown.requirements if one.met is False)
+        mistake = self._diagnose(failed, answer) or fault.mistake
+        if mistake and self.feedback.get(mistake.name):
+            mistake = Mistake(mistake.name, self.feedback[mistake.name], None)
+        if shown.case.public:
+            lost = Reason(
+                "lost", 1 - earned, f"{what} fails{self._on(shown.case)}. {fault.text}", fault.detail, mistake
+            )
+        else:
+            stopped = f" {shown.reply['stopped']}" if "stopped" in shown.reply else ""
+            lost = Reason("lost", 1 - earned, f"{what} fails only on hidden cases.{stopped}", "", mistake)
+        passing = (
+            [Reason("earned", earned, "For what it gets right. Code with a bug earns half at most.")] if earned else []
+        )
+        return Judgement([*passing, lost], count, self._listings(shown) if shown.case.public else ())
+
+    def _diagnose(self, failed: Sequence[_Outcome], answer: Answer) -> Mistake[object] | None:
+        """The known mistake that gives the program's own result on most of the cases that it fails."""
+        explaining: Counter[str] = Counter()
+        found = {}
+        for case, reply, _ in (each for each in failed if "value" in each.reply):
+            for mistake in case.solution.mistakes:
+                if all(each.met is not False for each in self._check(mistake.value, reply["value"], answer.report)):
+                    explaining[mistake.name] += 1
+                    found[mistake.name] = mistake
+        return next((found[name] for name, count in explaining.most_common(1) if 2 * count > len(failed)), None)
+
+    def _size(self, case: Case) -> int:
+        return len(json.dumps(self.task.request(case)))
+
+    def _on(self, case: Case) -> str:
+        """The input in the sentence itself, where it is short."""
+        inputs = self._inputs(case)
+        return (
+            f" on {', '.join(f'{name} = {text}' for name, text in inputs)}"
+            if sum(len(text) for _, text in inputs) < 200 and not any("\n" in text for _, text in inputs)
+            else " on a public case"
+        )
+
+    def _inputs(self, case: Case) -> list[tuple[str, str]]:
+        return [(name, self._written(case.inputs[name])) for name in self.interface.input_names]
+
+    def _written(self, value: object) -> str:
+        return json.dumps(as_data(value), ensure_ascii=False) if self.interface.function else as_text(value).strip()
+
+    def _listings(self, outcome: _Outcome) -> list[Listing]:
+        """A public case is an example, so its right result is no secret."""
+        case, reply, _ = outcome
+        listings = self._inputs(case)
+        if "value" in reply or "error" in reply:
+            listings.append(
+                ("Your result", self._written(reply["value"]))
+                if "value" in reply
+                else ("The error", str(reply["error"]))
+            )
+        if not isinstance(case.solution.value, Expected):
+            listings.append(("A right result", self._written(case.solution.value)))
+        return [
+            Listing(title, text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…")
+            for title, text in listings
+        ]
+
+
+def _for_a_person(text: str, title: str, message: str) -> Judgement:
+    first = " ".join(message.strip().split("\n")[:2])[:200]
+    return Judgement(
+        [Reason("pending", WHOLE, f"{text} {first}".strip())], None, [Listing(title, message)] if message else []
+    )

@@ -1,0 +1,79 @@
+"""Finds the code in an answer, and fits missing lines into their frame."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+HOLE = "___"
+
+_FENCE = re.compile(r" {0,8}(`{3,}|~{3,})(.*)")
+_FILE_NAME = re.compile(r"(?<![\w./-])\w[\w.-]{0,60}\.\w{1,8}(?![\w./-])")
+_NAME = re.compile(r"[^\W\d]\w*")
+_CONTINUES = re.compile(r"\s|$|(?:else|elif|except|finally)\b|[)\]}]")
+
+
+class Block(NamedTuple):
+    """A fenced block. Its opening line may name a language and a file: ```python tagger.py"""
+
+    language: str
+    file: str
+    text: str
+
+
+def fenced(block: Block) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"(?m)^ *(`{3,})", block.text))])
+    return f"{fence}{f'{block.language} {block.file}'.strip()}\n{block.text.rstrip()}\n{fence}"
+
+
+def blocks_and_prose(text: str) -> tuple[list[Block], str]:
+    blocks, prose = [], []
+    lines = iter(text.replace("\xa0", " ").split("\n"))
+    for line in lines:
+        if not (opening := _FENCE.fullmatch(line)) or "`" in opening[2]:
+            prose.append(line)
+            continue
+        body = []
+        for inner in lines:
+            if inner.strip().startswith(opening[1]) and not inner.strip().strip(opening[1][0]):
+                break
+            body.append(inner)
+        file = _FILE_NAME.search(opening[2])
+        language = "".join(_FILE_NAME.sub("", opening[2]).lower().split()[:1])
+        blocks.append(Block(language, file[0] if file else "", textwrap.dedent("\n".join(body))))
+    return blocks, "\n".join(prose).strip()
+
+
+def in_frame(frame: str, code: str) -> tuple[str, int | None]:
+    """The frame with the code in its holes, and the line where the code starts if it is in one piece.
+
+    With several holes, a statement goes into the first one by which the frame has introduced every name it uses.
+    """
+    lines = frame.split("\n")
+    holes = [at for at, line in enumerate(lines) if line.strip() == HOLE]
+    known = [set(_NAME.findall("\n".join(lines[:at]))) for at in holes]
+    fillings: list[list[str]] = [[] for _ in holes]
+    hole = 0
+    for statement in _statements(code):
+        uses = set(_NAME.findall(re.sub(r"#.*", "", statement))) & known[-1]
+        hole = next(at for at in range(hole, len(holes)) if uses <= known[at])
+        fillings[hole].append(statement)
+    for at, statements in zip(holes, fillings, strict=True):
+        lines[at] = textwrap.indent("\n".join([*statements, "pass"]), lines[at].removesuffix(HOLE))
+    return "\n".join(lines), holes[0] + 1 if len(holes) == 1 else None
+
+
+def _statements(code: str) -> Sequence[str]:
+    statements: list[list[str]] = []
+    for line in textwrap.dedent(code).split("\n"):
+        if statements and _CONTINUES.match(line):
+            statements[-1].append(line)
+        else:
+            statements.append([line])
+    return ["\n".join(each) for each in statements]
+
+
+def defines(code: str, function: str) -> bool:
+    """In Python or in Java."""
+    name = re.escape(function)
+    return bool(re.search(rf"\bdef +{name}\b|[\w>\]] +{name} *\([^()]*\)\s*(?:throws[\w\s,.]{{1,200}})?\{{", code))

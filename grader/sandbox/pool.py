@@ -1,0 +1,101 @@
+"""Runs many jobs, on all cores or on a Dask cluster, and saves each result as it arrives."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+from grader.errors import GraderError, UsageError
+from grader.files import write_text
+from grader.sandbox.jobs import Job, Run
+
+CONNECT_SECONDS = 15
+
+
+@dataclass(eq=False)
+class Pool:
+    """`saved` is a folder of earlier results. `private` folders are hidden from programs wherever they lie."""
+
+    saved: Path | None = None
+    scheduler: str | None = None
+    workers: int | None = None
+    unconfined: bool = False
+    private: Sequence[str] = ()
+    runs: dict[str, Run] = field(default_factory=dict)
+
+    def __call__(self, job: Job) -> Run:
+        self.run_all([job])
+        return self.runs[job.digest]
+
+    def run_all(self, jobs: Iterable[Job], track: Callable[[Sequence[Job]], Iterable[Job]] = iter) -> None:
+        distinct = {job.digest: job for job in jobs if job.digest not in self.runs}
+        self.runs |= {digest: run for digest in distinct if (run := self._earlier(digest))}
+        if not (waiting := [job for digest, job in distinct.items() if digest not in self.runs]):
+            return
+        from grader.sandbox.running import run_job
+
+        run_one = partial(run_job, unconfined=self.unconfined, private=tuple(self.private))
+        arriving = (
+            _on_cluster(run_one, waiting, self.scheduler) if self.scheduler else _here(run_one, waiting, self.workers)
+        )
+        for _, (job, run) in zip(track(waiting), arriving, strict=True):
+            self.runs[job.digest] = run
+            if self.saved and run.ending not in ("unavailable", "stalled"):
+                self._path(job.digest).parent.mkdir(parents=True, exist_ok=True)
+                write_text(self._path(job.digest), json.dumps(run))
+
+    def _path(self, digest: str) -> Path:
+        return Path(self.saved or "", _runner_version(), f"{digest}.json")
+
+    def _earlier(self, digest: str) -> Run | None:
+        try:
+            return Run(*json.loads(self._path(digest).read_bytes())) if self.saved else None
+        except (OSError, ValueError, TypeError):
+            return None
+
+
+@cache
+def _runner_version() -> str:
+    """Another Python or another runner may give another result."""
+    from hashlib import sha256
+
+    return sha256(Path(__file__).with_name("runner.py").read_bytes() + sys.version.encode()).hexdigest()[:8]
+
+
+def _here(run_one: Callable[[Job], Run], jobs: Sequence[Job], workers: int | None) -> Iterator[tuple[Job, Run]]:
+    """Threads are enough: each only waits for its sandbox."""
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    # The first job tests the sandbox for the rest.
+    yield jobs[0], run_one(jobs[0])
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = ThreadPoolExecutor(workers or cores)
+    try:
+        futures = {threads.submit(run_one, job): job for job in jobs[1:]}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _on_cluster(run_one: Callable[[Job], Run], jobs: Sequence[Job], address: str) -> Iterator[tuple[Job, Run]]:
+    """The scheduler gives a lost worker's jobs to another."""
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError("--scheduler needs Dask. Install this project with its cluster extra.") from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise GraderError(f"The scheduler at {address} cannot be reached: {error}") from None
+    with client:
+        futures = {client.submit(run_one, job, pure=False): job for job in jobs}
+        for future in distributed.as_completed(futures, loop=client.loop):
+            try:
+                run = future.result()
+            except Exception as error:  # Whatever went wrong on the cluster is no fault of the student's.
+                run = Run("unavailable", message=f"the cluster could not run it ({type(error).__name__}: {error})")
+            yield futures[future], run

@@ -1,0 +1,132 @@
+"""Whether what a program gave back is what a solver's value asks for."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+from reference.chart import Chart
+from reference.dependencies import DependencyTree
+from reference.exact import Irrational
+from reference.solution import Requirement, Shape, Tags, Unordered
+
+# Programs compute in floating point. Only a result that should be exactly 0 is compared absolutely.
+TOLERANCE = 1e-6
+NOISE = 1e-12
+
+
+class Expected(ABC):
+    """A solver's value for a program whose output needs more than a comparison."""
+
+    @abstractmethod
+    def check(self, output: Any, report: str) -> Sequence[Requirement]:
+        """`output` is what a function returned, as JSON holds it, or the text that a program wrote.
+
+        It may be anything. `report` is the student's prose around the code.
+        """
+
+    def inputs(self) -> Mapping[str, object]:
+        """Further inputs that are derived from the case, such as a file of counts. They enter the sandbox."""
+        return {}
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Any of several tied results."""
+
+    options: tuple[object, ...]
+
+
+def as_data(value: Any) -> Any:
+    """An input or a result as JSON holds it. Of tied results, the first."""
+    if isinstance(value, Fraction | Irrational):
+        return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else float(value)
+    if isinstance(value, Chart):
+        return as_data(
+            [[value.values.get((i, j), 0) for j in range(len(value.columns))] for i in range(len(value.rows))]
+        )
+    for kind, part in ((Tags, "labels"), (DependencyTree, "heads"), (Shape, "sizes"), (Unordered, "members")):
+        if isinstance(value, kind):
+            return as_data(getattr(value, part))
+    if isinstance(value, OneOf):
+        return as_data(value.options[0])
+    if is_dataclass(value):
+        return {each.name: as_data(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): as_data(each) for key, each in value.items()}
+    return [as_data(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def matches(expected: Any, output: Any, tolerance: float = TOLERANCE) -> bool:
+    """For what a function returned."""
+    if isinstance(expected, OneOf | Tags):
+        options = expected.options if isinstance(expected, OneOf) else (expected.labels, *expected.tied)
+        return any(matches(option, output, tolerance) for option in options)
+    if isinstance(expected, Unordered):
+        members = expected.members
+        return (
+            isinstance(output, list)
+            and len(output) == len(members)
+            and all(any(matches(member, each, tolerance) for each in output) for member in members)
+        )
+    if isinstance(expected, Mapping):
+        return (
+            isinstance(output, dict)
+            and output.keys() == expected.keys()
+            and all(matches(each, output[key], tolerance) for key, each in expected.items())
+        )
+    if isinstance(expected, list | tuple):
+        return (
+            isinstance(output, list)
+            and len(output) == len(expected)
+            and all(matches(each, given, tolerance) for each, given in zip(expected, output, strict=True))
+        )
+    data = as_data(expected)
+    if isinstance(data, list | dict):
+        return matches(data, output, tolerance)
+    if isinstance(data, bool) or not isinstance(data, int | float):
+        return type(output) is type(data) and output == data
+    return _is_close(data, output, tolerance)
+
+
+def matches_text(expected: Any, output: str, tolerance: float = TOLERANCE) -> bool:
+    """For what a program wrote: the same words on the same lines, whatever the spacing."""
+    if isinstance(expected, OneOf):
+        return any(matches_text(option, output, tolerance) for option in expected.options)
+    ours, theirs = ([line.split() for line in text.strip().splitlines()] for text in (as_text(expected), output))
+    if not isinstance(expected, str):
+        ours, theirs = ([[word for line in lines for word in line]] for lines in (ours, theirs))
+    return list(map(len, ours)) == list(map(len, theirs)) and all(
+        word == given or _is_close(_number(word), _number(given), tolerance)
+        for line, other in zip(ours, theirs, strict=True)
+        for word, given in zip(line, other, strict=True)
+    )
+
+
+def as_text(value: Any) -> str:
+    """As a file holds it: a list on one line, and a list of lists or a mapping one entry a line."""
+    data = as_data(value)
+    if isinstance(data, dict):
+        return "".join(f"{key} {as_text(each).strip()}\n" for key, each in data.items())
+    if isinstance(data, list):
+        nested = any(isinstance(each, list) for each in data)
+        return ("\n" if nested else " ").join(as_text(each).strip() for each in data) + "\n"
+    return str(data).lower() if isinstance(data, bool) else str(data)
+
+
+def _number(word: str) -> int | float | None:
+    try:
+        return int(word) if word.lstrip("-").isdecimal() else float(word)
+    except ValueError:
+        return None
+
+
+def _is_close(expected: float | None, output: object, tolerance: float) -> bool:
+    if expected is None or isinstance(output, bool) or not isinstance(output, int | float):
+        return False
+    if isinstance(output, int) and (isinstance(expected, int) or output.bit_length() > 1000):
+        return output == expected
+    allowed = min(tolerance, 1e-9) if isinstance(expected, int) else tolerance
+    return math.isclose(output, expected, rel_tol=allowed, abs_tol=0 if expected else NOISE)
