@@ -11,7 +11,7 @@ demo: $(VENV)/.run
 	$(BIN)/grader grade liu-2019 submissions/samples/liu-2019
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -rs
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from grader.errors import GraderError
 from grader.exam import Exam, Item, Part
 from grader.intake.submission import Submission
 from grader.kinds.judgement import total
@@ -63,7 +64,13 @@ class Marker:
         for id_, text in answers.items():
             if items[id_].program and id_ not in submission.doubts:
                 earlier = {items[each]: answers.get(each, "") for each in items[id_].follows}
-                if job := job_for(items[id_], text, earlier):
+                try:
+                    job = job_for(items[id_], text, earlier)
+                except GraderError:
+                    raise
+                except Exception:  # Marking this answer meets the same fault, and tells the staff.
+                    continue
+                if job:
                     yield job
 
     def result(self, submission: Submission) -> Result:

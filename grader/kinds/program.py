@@ -19,6 +19,7 @@ from reference.solution import Mistake, Requirement, Solution
 # A program with a bug earns at most this, however many cases it passes.
 MOST_WITH_A_BUG = Fraction(1, 2)
 LONGEST_SHOWN = 600
+LONGEST_IN_A_SENTENCE = 200
 
 _CHANGED = Mistake("changes-input", "The function changes what it is given. Work on a copy.", None)
 _STOPPED = {
@@ -41,6 +42,10 @@ class _Outcome(NamedTuple):
     case: Case
     reply: Mapping[str, Any]
     requirements: Sequence[Requirement]
+
+    @property
+    def fault(self) -> Requirement | None:
+        return next((each for each in self.requirements if each.met is False), None)
 
     @property
     def passed(self) -> Fraction:
@@ -90,13 +95,10 @@ class ProgramKey(Key):
         if run.ending == "unavailable":
             waiting = "The code could not be run here, through no fault of yours. It waits for the staff."
             return Judgement([Reason("pending", WHOLE, waiting)], fault=f"Programs wait, since {run.message}.")
-        # What is said while a hidden case runs could quote it.
-        told = len(run.replies) < len(self.task.cases) and self.task.cases[len(run.replies)].public
-        message = compiler_message(run.message) if told or (not run.replies and run.ending == "not-compiled") else ""
         if run.ending == "not-compiled":
-            return _for_a_person(
-                "The code does not compile, so a person will read it.", "The compiler's message", message
-            )
+            # A program can claim this at any time, and once it has run it could quote a hidden case.
+            message = "" if run.replies else compiler_message(run.message)
+            return _for_a_person("The code does not compile, so a person will read it.", "The message", message)
         stopped = {"stopped": _STOPPED.get(run.ending, "").format(self.interface.limits)}
         replies = [*run.replies, *[stopped] * (len(self.task.cases) - len(run.replies))]
         outcomes = [self._outcome(case, reply, answer) for case, reply in zip(self.task.cases, replies, strict=True)]
@@ -131,36 +133,35 @@ class ProgramKey(Key):
         return [Requirement(right, WHOLE, "" if right else "The result is wrong.")]
 
     def _judged(self, outcomes: Sequence[_Outcome], what: str, answer: Answer) -> Judgement:
-        failed = [each for each in outcomes if any(one.met is False for one in each.requirements)]
+        failed = [each for each in outcomes if each.fault]
         count = f"{len(outcomes) - len(failed)} of {len(outcomes)} cases passed" if len(outcomes) > 1 else None
         if not failed:
-            if doubt := next((one for each in outcomes for one in each.requirements if one.met is None), None):
-                return Judgement([Reason("pending", WHOLE, doubt.text, doubt.detail)], count)
-            return Judgement([Reason("earned", WHOLE, f"{what} is right{' on every case' * bool(count)}.")], count)
+            doubts = [(each.case, one) for each in outcomes for one in each.requirements if one.met is None]
+            if not doubts:
+                return Judgement([Reason("earned", WHOLE, f"{what} is right{' on every case' * bool(count)}.")], count)
+            case, doubt = doubts[0]
+            told = (doubt.text, doubt.detail) if case.public else ("A person will look at a hidden case.", "")
+            return Judgement([Reason("pending", WHOLE, *told)], count)
+        # The cases after the one at which a run was stopped say nothing of their own.
+        reached = [each for each in failed if each is failed[0] or "stopped" not in each.reply]
+        shown = min(reached, key=lambda each: (not each.case.public, len(json.dumps(self.task.request(each.case)))))
         earned = MOST_WITH_A_BUG * total(each.passed for each in outcomes) / len(outcomes)
-        shown = min(
-            failed,
-            key=lambda each: (
-                not each.case.public,
-                "stopped" in each.reply and each is not failed[0],
-                self._size(each.case),
-            ),
+        reasons = [Reason("earned", earned, "For what it gets right. Code with a bug earns half at most.")] * bool(
+            earned
         )
-        fault = next(one for one in shown.requirements if one.met is False)
-        mistake = self._diagnose(failed, answer) or fault.mistake
-        if mistake and self.feedback.get(mistake.name):
-            mistake = Mistake(mistake.name, self.feedback[mistake.name], None)
-        if shown.case.public:
-            lost = Reason(
-                "lost", 1 - earned, f"{what} fails{self._on(shown.case)}. {fault.text}", fault.detail, mistake
-            )
-        else:
-            stopped = f" {shown.reply['stopped']}" if "stopped" in shown.reply else ""
-            lost = Reason("lost", 1 - earned, f"{what} fails only on hidden cases.{stopped}", "", mistake)
-        passing = (
-            [Reason("earned", earned, "For what it gets right. Code with a bug earns half at most.")] if earned else []
-        )
-        return Judgement([*passing, lost], count, self._listings(shown) if shown.case.public else ())
+        reasons.append(self._loss(1 - earned, what, shown, self._diagnose(failed, answer)))
+        return Judgement(reasons, count, self._listings(shown) if shown.case.public else ())
+
+    def _loss(self, share: Fraction, what: str, outcome: _Outcome, mistake: Mistake[object] | None) -> Reason:
+        fault = outcome.fault or outcome.requirements[0]
+        if mistake := mistake or fault.mistake:
+            mistake = Mistake(mistake.name, self.feedback.get(mistake.name) or mistake.feedback, None)
+        if not outcome.case.public:
+            text = f"{what} fails only on hidden cases. {outcome.reply.get('stopped', '')}"
+            return Reason("lost", share, text.strip(), "", mistake)
+        inputs = ", ".join(f"{name} = {text}" for name, text in self._inputs(outcome.case))
+        where = inputs if 0 < len(inputs) < LONGEST_IN_A_SENTENCE and "\n" not in inputs else "a public case"
+        return Reason("lost", share, f"{what} fails on {where}. {fault.text}", fault.detail, mistake)
 
     def _diagnose(self, failed: Sequence[_Outcome], answer: Answer) -> Mistake[object] | None:
         """The known mistake that gives the program's own result on most of the cases that it fails."""
@@ -172,18 +173,6 @@ class ProgramKey(Key):
                     explaining[mistake.name] += 1
                     found[mistake.name] = mistake
         return next((found[name] for name, count in explaining.most_common(1) if 2 * count > len(failed)), None)
-
-    def _size(self, case: Case) -> int:
-        return len(json.dumps(self.task.request(case)))
-
-    def _on(self, case: Case) -> str:
-        """The input in the sentence itself, where it is short."""
-        inputs = self._inputs(case)
-        return (
-            f" on {', '.join(f'{name} = {text}' for name, text in inputs)}"
-            if sum(len(text) for _, text in inputs) < 200 and not any("\n" in text for _, text in inputs)
-            else " on a public case"
-        )
 
     def _inputs(self, case: Case) -> list[tuple[str, str]]:
         return [(name, self._written(case.inputs[name])) for name in self.interface.input_names]

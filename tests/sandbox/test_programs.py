@@ -232,7 +232,7 @@ JAVA_EXAM = EXAM.replace("file: edits.py", "language: java").replace(
         (f"package a.b;\nimport java.util.*;\npublic class Edits {{ static {JAVA} }}", "correct", ""),
         (JAVA.replace("? 0 : 1", "? 0 : 2"), "partial", "substitution"),
         (JAVA.replace("<>();", "<>()"), "review", "line 3: error: ';' expected"),
-        (JAVA.replace("a.isEmpty() || ", ""), "partial", "stops with an error"),
+        (JAVA.replace("a.isEmpty() || ", ""), "wrong", "stops with an error"),
         (
             "int distance(String a, String b) { return new long[1 << 30].length; }",
             "wrong",
