@@ -103,19 +103,21 @@ class Task:
         """With no fenced block, the whole text is taken for code."""
         interface = self.interface
         blocks, prose = blocks_and_prose(text)
-        suffix = PurePath(interface.source).suffix
         results = [each for each in blocks if interface.result_file and self._is_result(each)]
-        code = [
-            each
-            for each in blocks
-            if each not in results and (each.language not in NOT_CODE or each.language == interface.language)
-        ]
-        code = [each for each in code if not each.file or each.file.endswith((suffix, ".h"))]
+        code = [each for each in blocks if each not in results and self._may_be_code(each)]
+        # Beside a block that names its language, one that names none holds some output or a table.
+        code = [each for each in code if each.language or each.file] or code
         named = [each for each in code if each.file]
         main = [each for each in code if each.file in ("", interface.source)] or named[:1]
         files = {each.file: each.text for each in named if each not in main}
+        report = "\n".join([prose, *(each.text for each in blocks if each not in code and each not in results)])
         joined = "\n".join(each.text for each in main) if blocks else text
-        return Answer(joined, files, results[-1].text if results else None, prose)
+        return Answer(joined, files, results[-1].text if results else None, report)
+
+    def _may_be_code(self, block: Block) -> bool:
+        if block.file:
+            return block.file.endswith((PurePath(self.interface.source).suffix, ".h"))
+        return block.language == self.interface.language or block.language not in NOT_CODE
 
     def _is_result(self, block: Block) -> bool:
         return block.file == self.interface.result_file or (not block.file and block.language == "output")
