@@ -43,25 +43,70 @@ parts:
           - id: 1b
             points: 1
             prompt: |
-              This is the multi-class perceptron, without averaging. Write the body of the inner loop.
+              This is the multi-class perceptron, without averaging. Write the body of the inner loop, in Python. Hand in only
+              the missing lines, or the whole function. Pseudocode is accepted too, and a person marks it.
 
+              ```python
+              def train(classes, vectors, labels, epochs):
+                  examples = [(Vector(x), y) for x, y in zip(vectors, labels)]
+                  w = {c: Vector([0] * len(vectors[0])) for c in classes}
+                  for epoch in range(epochs):
+                      for x, y in examples:
+                          ___
+                  return w
               ```
-              for each class c: w[c] ← 0
-              for each epoch:
-                  for each training example (x, y):
-                      ...
-              ```
-            rubric:
-              - {points: 0.5, text: 'Predicts the class whose weights score $x$ highest.'}
-              - points: 0.5
-                text: Adds $x$ to the gold class's weights and subtracts it from the predicted class's. The `if` may be left out.
-            model_answer: |
-              ```
-              p ← the class c with the highest w[c] · x
-              if p ≠ y:
-                  w[y] ← w[y] + x
-                  w[p] ← w[p] − x
-              ```
+
+              A `Vector` is a list of numbers on which `+`, `-` and `*` work element by element. The dot product is `u @ v` or
+              `dot(u, v)`. There is no bias, the learning rate is 1, and you may break ties between classes as you like.
+            solver: multiclass_perceptron
+            mistakes:
+              no-penalty:
+                credit: 50%
+                feedback: After a wrong prediction, the predicted class's weights change too.
+              signs-swapped:
+                credit: 50%
+                feedback: The update moves the weights towards the wrong class. Check its signs.
+            program:
+              function: train
+              arguments: [classes, vectors, labels, epochs]
+              frame: |
+                class Vector(list):
+                    def _each(self, other, operation):
+                        others = other if hasattr(other, "__len__") else [other] * len(self)
+                        return Vector(operation(a, b) for a, b in zip(self, others, strict=True))
+                    def __add__(self, other): return self._each(other, lambda a, b: a + b)
+                    def __sub__(self, other): return self._each(other, lambda a, b: a - b)
+                    def __rsub__(self, other): return self._each(other, lambda a, b: b - a)
+                    def __mul__(self, other): return self._each(other, lambda a, b: a * b)
+                    def __neg__(self): return self * -1
+                    def __matmul__(self, other): return sum(self * other)
+                    def __iadd__(self, other): self[:] = self + other; return self
+                    def __isub__(self, other): self[:] = self - other; return self
+                    def __imul__(self, other): self[:] = self * other; return self
+                    # Lists would compare, and so pseudocode's w[c] * x or <- would run as something else.
+                    def __lt__(self, other): raise TypeError("vectors have no order; the dot product is u @ v")
+                    def copy(self): return Vector(self)
+                    __radd__, __rmul__, __rmatmul__, dot, T = __add__, __mul__, __matmul__, __matmul__, property(copy)
+                    __gt__ = __le__ = __ge__ = __lt__
+
+                def dot(u, v):
+                    return Vector(u) @ v
+
+                def train(classes, vectors, labels, epochs):
+                    examples = [(Vector(x), y) for x, y in zip(vectors, labels)]
+                    w = {c: Vector([0] * len(vectors[0])) for c in classes}
+                    for epoch in range(epochs):
+                        for x, y in examples:
+                            ___
+                    return w
+              public:
+                - {classes: A B C, vectors: [1 0, 0 1, 1 1], labels: B C A, epochs: 2}
+              random: {generator: random_examples, public: 2, hidden: 8}
+              model: |
+                p = max(classes, key=lambda c: w[c] @ x)
+                if p != y:
+                    w[y] += x
+                    w[p] -= x
           - id: 1c
             points: 1
             prompt: |
@@ -320,38 +365,75 @@ parts:
       - title: 7. Eisner's algorithm
         points: 6
         prompt: |
-          Five lines are missing from this version of Eisner's algorithm.
+          Five lines are missing from this version of Eisner's algorithm: two at the first gap, and three at the second.
 
-          ```
-          for i in 0 .. n:
-              (two lines)
-          for k in 1 .. n:
-              for i in k-1 down to 0:
-                  T4[i][k] = max over i <= j < k of T2[i][j] + T1[j+1][k] + A[i][k]
-                  (three lines)
+          ```python
+          def eisner(A):
+              n = len(A) - 1
+              T1, T2, T3, T4 = table(n), table(n), table(n), table(n)
+              for i in range(n + 1):
+                  ___
+              for k in range(1, n + 1):
+                  for i in range(k - 1, -1, -1):
+                      T4[i][k] = max(T2[i][j] + T1[j + 1][k] + A[i][k] for j in range(i, k))
+                      ___
+              return T1, T2, T3, T4
           ```
 
-          `A[h][d]` is the score of an arc from $h$ to $d$. Every cell of the four tables starts at $-\infty$. For the span
-          from $i$ to $k$, `T1` holds the best complete subtree headed by $k$, and `T2` the best one headed by $i$. `T3`
-          holds the best incomplete subtree with the arc $k \to i$, and `T4` the best one with the arc $i \to k$.
+          `A[h][d]` is the score of an arc from $h$ to $d$; it may be negative, and 0 is the root vertex. Every cell of the four
+          tables starts at $-\infty$. For the span from $i$ to $k$, `T1` holds the best complete subtree headed by $k$, and `T2`
+          the best one headed by $i$. `T3` holds the best incomplete subtree with the arc $k \to i$, and `T4` the best one with
+          the arc $i \to k$.
         items:
           - id: 7a
             points: 2
-            prompt: Write the five lines.
-            rubric:
-              - {points: 0.5, text: '`T1[i][i]` and `T2[i][i]` are set to 0.'}
-              - {points: 0.5, text: '`T3` is like `T4`, with `A[k][i]`.'}
-              - {points: 0.5, text: '`T2` joins a `T4` on the left with a `T2` on the right.'}
-              - {points: 0.5, text: '`T1` joins a `T1` on the left with a `T3` on the right, and comes after `T3`.'}
-            model_answer: |
-              ```
-              T1[i][i] = 0
-              T2[i][i] = 0
+            prompt: |
+              Write the five lines in Python, in order and all with the same indentation, or hand in the whole function.
+              Pseudocode is accepted too, and a person marks it.
+            solver: eisner
+            given: {ask: tables}
+            mistakes:
+              arc-direction:
+                credit: 50%
+                feedback: The arc in T3 goes from k to i, and the first index of A is the head.
+              line-order:
+                credit: 50%
+                feedback: T1 needs the T3 of the same span, so it comes after it.
+            program:
+              function: eisner
+              arguments: [scores]
+              frame: |
+                import math
+                from math import inf
 
-              T3[i][k] = max over i <= j < k of T2[i][j] + T1[j+1][k] + A[k][i]
-              T2[i][k] = max over i < j <= k of T4[i][j] + T2[j][k]
-              T1[i][k] = max over i <= j < k of T1[i][j] + T3[j][k]
-              ```
+                # A row holds only the cells that were set, so lines that do nothing can be told from wrong ones.
+                class Row(dict):
+                    def __missing__(self, column):
+                        return -inf
+
+                def table(n):
+                    return [Row() for _ in range(n + 1)]
+
+                def eisner(A):
+                    n = len(A) - 1
+                    T1, T2, T3, T4 = table(n), table(n), table(n), table(n)
+                    for i in range(n + 1):
+                        ___
+                    for k in range(1, n + 1):
+                        for i in range(k - 1, -1, -1):
+                            T4[i][k] = max(T2[i][j] + T1[j + 1][k] + A[i][k] for j in range(i, k))
+                            ___
+                    return T1, T2, T3, T4
+              public:
+                - {scores: [0 1 9 2, 0 0 3 1, 0 8 0 7, 0 2 4 0]}
+              random: {generator: random_arc_scores, public: 3, hidden: 6}
+              model: |
+                T1[i][i] = 0
+                T2[i][i] = 0
+
+                T3[i][k] = max(T2[i][j] + T1[j + 1][k] + A[k][i] for j in range(i, k))
+                T2[i][k] = max(T4[i][j] + T2[j][k] for j in range(i + 1, k + 1))
+                T1[i][k] = max(T1[i][j] + T3[j][k] for j in range(i, k))
           - id: 7b
             points: 2
             prompt: |

@@ -14,7 +14,8 @@ SAMPLES = Path(__file__).parents[1] / "submissions" / "samples"
 SAMPLE_MARKS = json.loads(Path(__file__).with_name("sample_marks.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize(("name", "automatic", "total"), [("liu-2019", 15, 33), ("compling-2015", 45, 100)])
+@pytest.mark.usefixtures("sandbox")
+@pytest.mark.parametrize(("name", "automatic", "total"), [("liu-2019", 18, 33), ("compling-2015", 45, 100)])
 def test_the_filled_key_sheet_earns_every_automatic_point(tmp_path, name, automatic, total):
     path = tmp_path / "key.md"
     path.write_text(grader.key(name, "sheet"), encoding="utf-8")
@@ -52,6 +53,7 @@ def test_the_keys(liu, compling):
     assert compling.items["2"].solution.value.result == Fraction("3.24e-6")
 
 
+@pytest.mark.usefixtures("sandbox")
 def test_every_worked_step_adds_up_and_every_printed_key_is_right(liu, compling, mark):
     for item in [*liu.items.values(), *compling.items.values()]:
         for step in item.solution.steps if item.solution else ():
