@@ -3,7 +3,8 @@ title: Introduction to computational linguistics, assignment, July 2015
 source: >-
   After the assignment of Sharon Goldwater's course Introduction to Computational Linguistics, July 2015. The HMM and
   the topics are that assignment's. The wording, the split of question 1 and the essay questions are ours: the original
-  essays refer to lab sheets. The rubrics and model answers are model-written, and are not the instructor's.
+  essays refer to lab sheets. So are the texts of option 2 and the points for its ranking. Those texts, the rubrics
+  and the model answers are model-written, and are not the instructor's.
 solutions: open
 points: 100
 prompt: |
@@ -114,19 +115,68 @@ options:
       - id: opt2
         points: 100
         prompt: |
-          Build a filter that tells English tweets from others. Train a character $n$-gram model on English text, score each
-          tweet by its average probability per character, and rank the tweets. Simple smoothing is enough. In at most three
-          pages:
+          Build a filter that tells English tweets from others. Train a character $n$-gram model on the English text in
+          `training.txt`, score each line of `messages.txt` by its average probability per character, and rank the lines.
+          Simple smoothing is enough. Both files are in UTF-8, in the folder `compling-2015` beside this exam.
+
+          Hand in the ranking or the program, for 20 points. The ranking, `ranking.txt`, has all the messages, one a line and
+          the most probable first; a line may also hold a rank and a score. The program is in Python, with the standard
+          library and NumPy only, and `python filter.py training.txt messages.txt` prints such a ranking. It is also run on
+          other messages. With another language or library, hand in just the ranking. To pass, a ranking must put the English
+          message first in {{ least }} of the pairs of an English message and another, and must not simply follow length.
+
+          Then write a report of at most three pages:
 
           1. Describe your preprocessing, your model and how you score a tweet.
           2. Say how you would choose the cut-off between English and the rest. You need not implement it.
           3. List the ten highest and the ten lowest tweets, and look at some in between. Is the boundary sharp? Which
              tweets are hard, and what might help?
+        solver: language_ranking
+        given:
+          training: {file: compling-2015/training.txt}
+          least: 80%
+        program:
+          file: filter.py
+          # A report such as “attached.pdf” is valid Python. What reads no file is no program, and goes to a person.
+          build: grep -qw -e import -e open filter.py
+          arguments: [training.txt, messages.txt]
+          files: {training.txt: training, messages.txt: messages}
+          result_file: ranking.txt
+          limits: {seconds: 20}
+          public:
+            - {messages: {file: compling-2015/messages.txt}, wanted: {file: compling-2015/english.txt}}
+          hidden:
+            - {messages: {file: compling-2015/hidden-messages.txt}, wanted: {file: compling-2015/hidden-english.txt}}
+          model: |
+            import math
+            import re
+            import sys
+            from collections import Counter
+
+            ALPHA = 0.1
+
+            def trigrams(text):
+                words = re.findall(r"[^\W\d_]+", re.sub(r"https?://\S+|@\w+", " ", text.lower()))
+                padded = "  " + " ".join(words) + " "
+                return [padded[i : i + 3] for i in range(len(padded) - 2)]
+
+            training, messages = (open(name, encoding="utf-8").read() for name in sys.argv[1:])
+            counts = Counter(trigrams(training))
+            histories = Counter(gram[:2] for gram in counts.elements())
+            alphabet = len({gram[2] for gram in counts}) + 1
+
+            def score(message):
+                grams = trigrams(message)
+                probabilities = ((counts[g] + ALPHA) / (histories[g[:2]] + ALPHA * alphabet) for g in grams)
+                return sum(map(math.log2, probabilities)) / len(grams)
+
+            for message in sorted(messages.splitlines(), key=score, reverse=True):
+                print(f"{score(message):.3f}", message)
         rubric:
           - {points: 20, text: Describes the preprocessing and the model well enough to repeat them.}
-          - {points: 25, text: 'The scores are smoothed, and are per character, so that length does not decide the rank.'}
+          - {points: 10, text: 'Explains the smoothing, and that a score is per character so that length does not decide.'}
           - {points: 15, text: 'Gives a sound way to choose the cut-off, such as tuning it on labelled tweets.'}
-          - {points: 15, text: Lists the top ten and the bottom ten.}
+          - {points: 10, text: Lists the top ten and the bottom ten.}
           - {points: 25, text: 'Discusses the middle of the ranking, the hard cases and improvements.'}
         model_answer: |
           In outline: remove links and user names, lower the case, and count character trigrams in the English text with
