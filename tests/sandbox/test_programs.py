@@ -31,7 +31,7 @@ items:
         draw:
           source: {choices: a b c, length: [1, 6], join: ''}
           target: {choices: a b c, length: [1, 6], join: ''}
-      limits: {seconds: 1, memory: 128, disk: 4, output: 2}
+      limits: {seconds: 1, memory: 384, disk: 4, output: 2}
   - {id: 2, points: 1, answer: 7}
 """
 PYTHON = """
@@ -220,7 +220,7 @@ def test_any_language_runs_by_a_command_and_a_missing_one_is_never_a_zero(marked
 
 
 JAVA_EXAM = EXAM.replace("file: edits.py", "language: java").replace(
-    "seconds: 1, memory: 128", "seconds: 10, memory: 512"
+    "seconds: 1, memory: 384", "seconds: 10, memory: 512"
 )
 
 
