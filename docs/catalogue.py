@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
-from reference.catalogue import solvers
+from reference.catalogue import generators, solvers, summary
 
 INTRODUCTION = """# Solvers
 
@@ -42,7 +42,9 @@ def catalogue():
         for solver in members:
             parameters = ", ".join(map(described, inspect.signature(solver).parameters.values()))
             blocks.append(f"### `{solver.__name__}`\n\n{inspect.getdoc(solver)}\n\nParameters: {parameters}.\n")
-    return "\n".join(blocks)
+    blocks.append("## Generators\n\nFor the random cases of a [program](programs.md).\n\n| Name | Gives |\n|---|---|")
+    blocks += [f"| `{name}` | {summary(generator)} |" for name, generator in generators().items()]
+    return "\n".join(blocks) + "\n"
 
 
 if __name__ == "__main__":

@@ -204,6 +204,7 @@ def _adjusted(judgement: Judgement, item: Item) -> Judgement:
     return judgement._replace(reasons=reasons)
 
 
-def _worth(judgement: Judgement) -> tuple[Fraction, Fraction, bool]:
+def _worth(judgement: Judgement) -> tuple[bool, Fraction, Fraction, bool]:
+    """A key under which the answer is partly right outranks one under which it cannot even be read."""
     earned = judgement.share("earned")
-    return earned + judgement.share("pending"), earned, any(reason.mistake for reason in judgement.reasons)
+    return earned > 0, earned + judgement.share("pending"), earned, any(reason.mistake for reason in judgement.reasons)

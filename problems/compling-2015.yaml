@@ -137,8 +137,6 @@ options:
           least: 80%
         program:
           file: filter.py
-          # A report such as “attached.pdf” is valid Python. What reads no file is no program, and goes to a person.
-          build: grep -qw -e import -e open filter.py
           arguments: [training.txt, messages.txt]
           files: {training.txt: training, messages.txt: messages}
           result_file: ranking.txt

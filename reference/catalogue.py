@@ -2,37 +2,52 @@
 
 import importlib
 import inspect
-import pkgutil
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from random import Random
-from typing import Any, TypeAlias, get_origin
+from typing import Any, TypeAlias
 
-import reference
 from reference.cases import Inputs
 from reference.solution import Solution
 
 Solver: TypeAlias = Callable[..., Solution[object]]
 
+_SIGNATURE = re.compile(r"^def ([a-z]\w*)\((?:[^\n]*|(?:\n [^\n]*)+\n)\) -> (Solution|Inputs)\b", re.MULTILINE)
+
+
+class _Functions(Mapping[str, Any]):
+    """Imports a function's module only when it is asked for, since an exam uses few of them."""
+
+    def __init__(self, returned: str) -> None:
+        self.modules = {name: module for name, kind, module in _signatures() if kind == returned}
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(importlib.import_module(f"reference.{self.modules[name]}"), name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.modules)
+
+    def __len__(self) -> int:
+        return len(self.modules)
+
 
 def solvers() -> Mapping[str, Solver]:
-    return _returning(Solution)
+    return _Functions("Solution")
 
 
 def generators() -> Mapping[str, Callable[[Random, int], Inputs]]:
-    return _returning(Inputs)
+    return _Functions("Inputs")
+
+
+def summary(function: Callable[..., Any]) -> str:
+    return (inspect.getdoc(function) or "").partition("\n")[0]
 
 
 @cache
-def _returning(result: Any) -> dict[str, Callable[..., Any]]:
-    found = {}
-    for topic in pkgutil.iter_modules(reference.__path__):
-        for name, member in vars(importlib.import_module(f"reference.{topic.name}")).items():
-            returned = member.__annotations__.get("return") if inspect.isfunction(member) else None
-            if (get_origin(returned) or returned) is result and not name.startswith("_"):
-                found[name] = member
-    return dict(sorted(found.items()))
-
-
-def summary(solver: Solver) -> str:
-    return (inspect.getdoc(solver) or "").partition("\n")[0]
+def _signatures() -> list[tuple[str, str, str]]:
+    paths = Path(__file__).parent.glob("*.py")
+    return sorted(
+        (name, kind, path.stem) for path in paths for name, kind in _SIGNATURE.findall(path.read_text("utf-8"))
+    )

@@ -7,31 +7,57 @@ import pytest
 import grader
 from grader.notation.keys import read_key
 from grader.render.text import step_equation
+from grader.sandbox import running
 from reference.exact import log
 
 SAMPLES = Path(__file__).parents[1] / "submissions" / "samples"
-# Model-labelled: a status for each automatic item, or the calculation's points where a rubric follows it.
+# Model-labelled: an item's status or points, or whether its automatic share is earned in `full` or is `less`.
 SAMPLE_MARKS = json.loads(Path(__file__).with_name("sample_marks.json").read_text("utf-8"))
+# The points that are automatic without programs, those with them, and the total.
+POINTS = {
+    "liu-2019": (18, 21, 33),
+    "lund-2014": (77, 125, 202),
+    "columbia-ps1": (0, 65, 100),
+    "columbia-final": (135, 135, 170),
+    "compling-2015": (45, 45, 100),
+}
 
 
-@pytest.mark.usefixtures("sandbox")
-@pytest.mark.parametrize(("name", "automatic", "total"), [("liu-2019", 18, 33), ("compling-2015", 45, 100)])
-def test_the_filled_key_sheet_earns_every_automatic_point(tmp_path, name, automatic, total):
-    path = tmp_path / "key.md"
-    path.write_text(grader.key(name, "sheet"), encoding="utf-8")
+def checked(name, text, tmp_path):
+    path = tmp_path / "sheet.md"
+    path.write_text(text, encoding="utf-8")
     result = grader.check(name, path)
+    assert not result.submission.notices
+    return result
+
+
+@pytest.mark.parametrize("name", POINTS)
+def test_the_filled_key_sheet_earns_its_points_with_no_sandbox(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(running, "sandbox_problem", lambda: "none")
+    result = checked(name, grader.key(name, "sheet"), tmp_path)
+    automatic, _, total = POINTS[name]
     assert (result.points, result.points + result.pending, result.max_points) == (automatic, total, total)
+
+
+@pytest.mark.usefixtures("java")
+@pytest.mark.parametrize("name", POINTS)
+def test_the_filled_key_sheet_earns_every_automatic_point(tmp_path, name):
+    result = checked(name, grader.key(name, "sheet"), tmp_path)
+    assert result.points == POINTS[name][1]
     assert all(mark.points == mark.item.automatic_points for mark in result.marks.values())
-    assert not result.submission.notices
 
 
-@pytest.mark.parametrize("name", ["liu-2019", "compling-2015"])
+@pytest.mark.parametrize("name", POINTS)
 def test_the_blank_sheet_is_blank(tmp_path, name):
-    path = tmp_path / "blank.md"
-    path.write_text(grader.sheet(name), encoding="utf-8")
-    result = grader.check(name, path)
-    assert {mark.status for mark in result.marks.values()} == {"blank"}
-    assert not result.submission.notices
+    assert {mark.status for mark in checked(name, grader.sheet(name), tmp_path).marks.values()} == {"blank"}
+
+
+@pytest.mark.parametrize("name", POINTS)
+def test_the_key_has_every_item_in_every_format(name):
+    exam = grader.load_exam(name)
+    page, text = grader.key(exam, "html"), grader.key(exam)
+    assert [each["id"] for each in json.loads(grader.key(exam, "json"))["items"]] == list(exam.items)
+    assert all(f'id="item-{item}"' in page and f"\n{item} (" in text for item in exam.items)
 
 
 def test_the_keys(liu, compling):
@@ -66,12 +92,21 @@ def test_every_worked_step_adds_up_and_every_printed_key_is_right(liu, compling,
                 assert mark(item.id, form).points == item.automatic_points, (item.id, form)
 
 
-@pytest.mark.parametrize("name", SAMPLE_MARKS)
+def label(mark, like):
+    """In the terms of the label that it is compared with."""
+    if not isinstance(like, str):
+        return mark.points
+    if like not in ("full", "less") or mark.status == "blank" or mark.in_doubt:
+        return mark.status
+    return "full" if mark.points == mark.item.automatic_points else "less"
+
+
+@pytest.mark.usefixtures("java")
+@pytest.mark.parametrize("name", POINTS)
 def test_the_sample_class_gets_its_labelled_marks(name):
     results = grader.grade(name, SAMPLES / name)
-    assert len(results) == 30
+    assert [result.id for result in results] == list(SAMPLE_MARKS[name])
     for result in results:
         labels = SAMPLE_MARKS[name][result.id]
-        marks = {item: result.marks[item] for item in labels}
-        given = {item: mark.status if isinstance(labels[item], str) else mark.points for item, mark in marks.items()}
-        assert given == labels, result.id
+        assert {item: label(result.marks[item], like) for item, like in labels.items()} == labels, result.id
+        assert not any(mark.fault for mark in result.marks.values())

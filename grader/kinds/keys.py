@@ -1,18 +1,17 @@
 """Chooses the kind of answer by the type of a solution's value."""
 
 import importlib
-import pkgutil
+import re
 from functools import cache
+from pathlib import Path
 
-import grader.kinds
 from grader.errors import SpecError
 from grader.kinds.judgement import Key
 from grader.kinds.rules import Rules
 from grader.kinds.verdict import SimpleKey
 from reference.solution import Solution
 
-# Looked at first, so that comparing one value does not import every kind.
-_COMMONEST = ("value", "text")
+_MARKS = re.compile(r"^    marks\b.*= \(([^)]*)\)", re.MULTILINE)
 
 
 def key_for(solution: Solution[object], rules: Rules) -> Key:
@@ -28,9 +27,16 @@ def simple_key_for(solution: Solution[object], rules: Rules) -> SimpleKey:
 
 @cache
 def _kind_of(value_type: type) -> type[Key]:
-    """The Key in this package that `marks` such values."""
-    for name in (*_COMMONEST, *(module.name for module in pkgutil.iter_modules(grader.kinds.__path__))):
-        for member in vars(importlib.import_module(f"grader.kinds.{name}")).values():
-            if isinstance(member, type) and issubclass(member, Key) and value_type in member.marks:
-                return member
+    """The Key in this package that `marks` such values. Only modules that name the type there are imported."""
+    for module, named in _marks_by_module():
+        if value_type.__name__ in named:
+            for member in vars(importlib.import_module(f"grader.kinds.{module}")).values():
+                if isinstance(member, type) and issubclass(member, Key) and value_type in member.marks:
+                    return member
     raise SpecError(f"no kind of answer can mark a {value_type.__name__}")
+
+
+@cache
+def _marks_by_module() -> list[tuple[str, list[str]]]:
+    sources = ((path.stem, path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("*.py")))
+    return [(module, re.findall(r"\w+", " ".join(_MARKS.findall(source)))) for module, source in sources]

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grader.errors import UnreadableError
@@ -18,6 +19,8 @@ from reference.solution import Mistake, Requirement, Solution
 
 # A program with a bug earns at most this, however many cases it passes.
 MOST_WITH_A_BUG = Fraction(1, 2)
+REMEMBERED_ANSWERS = 4096
+MOST_WORDS_OF_INTRODUCTION = 6
 LONGEST_SHOWN = 600
 LONGEST_IN_A_SENTENCE = 200
 
@@ -61,6 +64,7 @@ class ProgramKey(Key):
     def __init__(self, solution: Solution[Task], rules: Rules) -> None:
         self.task, self.interface = solution.value, solution.value.interface
         self.tolerance = TOLERANCE if rules.tolerance is None else float(rules.tolerance)
+        self._read = lru_cache(REMEMBERED_ANSWERS)(self._parsed)
         self.feedback = {mistake.name: mistake.feedback for mistake in solution.mistakes}
 
     def notation(self) -> str:
@@ -75,39 +79,51 @@ class ProgramKey(Key):
 
     def job(self, text: str, earlier: Mapping[str, Earlier]) -> Job | None:
         """What has to be run to mark this answer, if anything."""
+        answer, error = self._read(text)
+        if error or not answer.code.strip():
+            return None
+        return self.task.job(answer, {name: each.code for name, each in earlier.items()})
+
+    def _parsed(self, text: str) -> tuple[Answer, str | None]:
         answer = self.task.read(text)
-        return (
-            self.task.job(answer, {name: each.code for name, each in earlier.items()}) if answer.code.strip() else None
-        )
+        return answer, self.task.syntax_error(answer)
 
     def mark(self, text: str) -> Judgement:
-        """For an answer with no code to run."""
-        answer = self.task.read(text)
-        if answer.result is None:
+        """For an answer with no code that runs."""
+        answer, error = self._read(text)
+        if answer.result is not None:
+            outcome = self._outcome(self.task.cases[0], {"value": answer.result}, answer)
+            return self._judged([outcome], "The handed-in output", answer)
+        if not error:
             raise UnreadableError("no code was found")
-        first = self.task.cases[0]
-        return self._judged([self._outcome(first, {"value": answer.result}, answer)], "The handed-in output", answer)
+        return _not_compiled(error)
 
     def mark_run(self, text: str, run: Run, earlier: Mapping[str, Earlier]) -> Judgement:
-        answer = self.task.read(text)
-        if run.ending in ("unavailable", "not-compiled") and answer.result is not None:
+        answer, _ = self._read(text)
+        if answer.result is not None and not any("value" in reply for reply in run.replies):
             return self.mark(text)
         if run.ending == "unavailable":
             waiting = "The code could not be run here, through no fault of yours. It waits for the staff."
             return Judgement([Reason("pending", WHOLE, waiting)], fault=f"Programs wait, since {run.message}.")
         if run.ending == "not-compiled":
             # A program can claim this at any time, and once it has run it could quote a hidden case.
-            message = "" if run.replies else compiler_message(run.message)
-            return _for_a_person("The code does not compile, so a person will read it.", "The message", message)
+            return _not_compiled("" if run.replies else compiler_message(run.message))
         stopped = {"stopped": _STOPPED.get(run.ending, "").format(self.interface.limits)}
         replies = [*run.replies, *[stopped] * (len(self.task.cases) - len(run.replies))]
         outcomes = [self._outcome(case, reply, answer) for case, reply in zip(self.task.cases, replies, strict=True)]
         errors = [each for each in outcomes if "error" in each.reply]
         missing_module = any("ModuleNotFoundError" in str(each.reply["error"]) for each in errors)
-        if missing_module or (self.interface.frame and len(errors) == len(outcomes)):
+        # `attached.pdf` and much pseudocode are valid Python, with names that mean nothing.
+        unknown_names = all("NameError" in str(each.reply["error"]) for each in errors)
+        if missing_module or (len(errors) == len(outcomes) and (self.interface.frame or unknown_names)):
             error = str(errors[0].reply["error"]) if errors[0].case.public else ""
             return _for_a_person("The code does not run as it stands, so a person will read it.", "The error", error)
         judgement = self._judged(outcomes, "The code", answer)
+        # A line that the frame lacks may be told in the sentences beside the code.
+        wordy = self.interface.frame and len(answer.report.split()) > MOST_WORDS_OF_INTRODUCTION and answer.fenced
+        if wordy and judgement.share("lost") and not any(reason.mistake for reason in judgement.reasons):
+            text = "Run as code, this fails. Since it may be meant partly in words, a person will read it."
+            return Judgement([Reason("pending", WHOLE, text)], judgement.read_as, judgement.figures)
         helpers = called(answer.code, {name: each.code for name, each in earlier.items()})
         if judgement.share("lost") and (faulty := [name for name in helpers if not earlier[name].correct]):
             text = f"The code fails, but perhaps only through your own {' and '.join(faulty)}. A person will read it."
@@ -146,6 +162,9 @@ class ProgramKey(Key):
         reached = [each for each in failed if each is failed[0] or "stopped" not in each.reply]
         shown = min(reached, key=lambda each: (not each.case.public, len(json.dumps(self.task.request(each.case)))))
         earned = MOST_WITH_A_BUG * total(each.passed for each in outcomes) / len(outcomes)
+        values = [each.reply["value"] for each in outcomes if "value" in each.reply]
+        if len(values) > 2 and all(value == values[0] for value in values):
+            earned = Fraction(0)  # A constant is right now and then by chance.
         reasons = [Reason("earned", earned, "For what it gets right. Code with a bug earns half at most.")] * bool(
             earned
         )
@@ -196,6 +215,10 @@ class ProgramKey(Key):
             Listing(title, text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…")
             for title, text in listings
         ]
+
+
+def _not_compiled(message: str) -> Judgement:
+    return _for_a_person("This does not compile as code, so a person will read it.", "The message", message)
 
 
 def _for_a_person(text: str, title: str, message: str) -> Judgement:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from grader.notation.code import HOLE, Block, blocks_and_prose, defines, in_frame
+from grader.notation.code import HOLE, Block, blocks_and_prose, defines, in_frame, syntax_error
 from grader.sandbox import languages
 from grader.sandbox.jobs import Job, Limits
 from reference.outputs import Expected, as_data, as_text
@@ -85,6 +85,7 @@ class Answer(NamedTuple):
     files: Mapping[str, str]
     result: str | None
     report: str
+    fenced: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +108,14 @@ class Task:
         code = [each for each in blocks if each not in results and self._may_be_code(each)]
         # Beside a block that names its language, one that names none holds some output or a table.
         code = [each for each in code if each.language or each.file] or code
+        if interface.result_file and not code:
+            results = results or [each for each in blocks if not each.file]
         named = [each for each in code if each.file]
         main = [each for each in code if each.file in ("", interface.source)] or named[:1]
         files = {each.file: each.text for each in named if each not in main}
         report = "\n".join([prose, *(each.text for each in blocks if each not in code and each not in results)])
         joined = "\n".join(each.text for each in main) if blocks else text
-        return Answer(joined, files, results[-1].text if results else None, report)
+        return Answer(joined, files, results[-1].text if results else None, report, bool(blocks))
 
     def _may_be_code(self, block: Block) -> bool:
         if block.file:
@@ -143,6 +146,11 @@ class Task:
             source, first_line = self._framed(code, helpers)
             setup = languages.python_function(source, interface.function, first_line, answer.files)
         return Job(setup, self._requests, interface.limits)
+
+    def syntax_error(self, answer: Answer) -> str | None:
+        if self.interface.language != "python":
+            return None
+        return syntax_error(*self._framed(answer.code, ()))
 
     def _framed(self, code: str, helpers: Sequence[str]) -> tuple[str, int | None]:
         frame = self.interface.frame

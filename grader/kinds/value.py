@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from grader.errors import UnreadableError
 from grader.kinds.explained import judge_explained
-from grader.kinds.judgement import Equation, Judgement
 from grader.kinds.rules import Rules
 from grader.kinds.targets import Fit, GrowthTarget, Target, follows_from, target_for
 from grader.kinds.verdict import SimpleKey, Verdict, best
@@ -88,14 +87,8 @@ class ValueKey(SimpleKey):
                 verdict = verdict._replace(status=self.rules.doubts[verdict.cause])  # type: ignore[index]
         return verdict
 
-    def mark(self, text: str) -> Judgement:
-        if not self.rules.explained:
-            return super().mark(text)
-        verdict = judge_explained(text, self.judge, self.style, self.rules)
-        if verdict.cause == "unreadable":
-            raise UnreadableError(verdict.note)
-        figures = [Equation(verdict.reading.links)] if isinstance(verdict.reading, Reading) else []
-        return Judgement([verdict.reason()], verdict.read_as, figures, self.carried(verdict))
+    def judge_whole(self, text: str) -> Verdict:
+        return judge_explained(text, self.judge, self.style, self.rules) if self.rules.explained else self.judge(text)
 
     def _judge_reading(self, text: str, style: Style, choices: set[str]) -> Verdict:
         reading = None

@@ -79,8 +79,12 @@ class SimpleKey(Key):
     @abstractmethod
     def judge(self, text: str) -> Verdict: ...
 
+    def judge_whole(self, text: str) -> Verdict:
+        """For an item's whole answer, which may have more around it than a part of a list has."""
+        return self.judge(text)
+
     def mark(self, text: str) -> Judgement:
-        verdict = self.judge(text)
+        verdict = self.judge_whole(text)
         if verdict.cause == "unreadable":
             raise UnreadableError(verdict.note)
         figures = [Equation(verdict.reading.links)] if isinstance(verdict.reading, Reading) else []

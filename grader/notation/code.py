@@ -1,16 +1,19 @@
 """Finds the code in an answer, and fits missing lines into their frame."""
 
+import ast
 import re
 import textwrap
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 HOLE = "___"
+LONGEST_PARSED = 50_000
 
 _FENCE = re.compile(r" {0,8}(`{3,}|~{3,})(.*)")
 _FILE_NAME = re.compile(r"(?<![\w./-])\w[\w.-]{0,60}\.\w{1,8}(?![\w./-])")
 _NAME = re.compile(r"[^\W\d]\w*")
-_CONTINUES = re.compile(r"\s|$|(?:else|elif|except|finally)\b|[)\]}]")
+_CONTINUES = re.compile(r"$|#|(?:else|elif|except|finally)\b|[)\]}]")
 
 
 class Block(NamedTuple):
@@ -53,24 +56,62 @@ def in_frame(frame: str, code: str) -> tuple[str, int | None]:
     holes = [at for at, line in enumerate(lines) if line.strip() == HOLE]
     known = [set(_NAME.findall("\n".join(lines[:at]))) for at in holes]
     fillings: list[list[str]] = [[] for _ in holes]
-    hole = 0
-    for statement in _statements(code):
+    # Students copy the loops around the hole along with their own lines.
+    copied = {_squeezed(line) for at in holes for line in _enclosing(lines, at)}
+    own = "\n".join(line for line in code.expandtabs(4).split("\n") if _squeezed(line) not in copied)
+    for statement in _statements(own):
         uses = set(_NAME.findall(re.sub(r"#.*", "", statement))) & known[-1]
-        hole = next(at for at in range(hole, len(holes)) if uses <= known[at])
-        fillings[hole].append(statement)
+        fillings[next(at for at in range(len(holes)) if uses <= known[at])].append(statement)
     for at, statements in zip(holes, fillings, strict=True):
         lines[at] = textwrap.indent("\n".join([*statements, "pass"]), lines[at].removesuffix(HOLE))
     return "\n".join(lines), holes[0] + 1 if len(holes) == 1 else None
 
 
-def _statements(code: str) -> Sequence[str]:
+def _squeezed(line: str) -> str:
+    return re.sub(r"[\s()]", "", line)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _enclosing(lines: Sequence[str], at: int) -> Iterator[str]:
+    depth = _indent(lines[at])
+    for line in reversed(lines[:at]):
+        if line.strip() and _indent(line) < depth:
+            depth = _indent(line)
+            yield line
+
+
+def _statements(code: str) -> list[str]:
+    """Each without its indentation, which may be the frame's or any other."""
     statements: list[list[str]] = []
-    for line in textwrap.dedent(code).split("\n"):
-        if statements and _CONTINUES.match(line):
+    for line in code.split("\n"):
+        first = statements[-1][0] if statements else ""
+        opens = re.sub(r"#.*", "", first).rstrip().endswith((":", ",", "\\", "(", "[")) or first.count(
+            "("
+        ) > first.count(")")
+        if statements and (_CONTINUES.match(line.lstrip()) or (opens and _indent(line) > _indent(first))):
             statements[-1].append(line)
         else:
             statements.append([line])
-    return ["\n".join(each) for each in statements]
+    return [textwrap.dedent("\n".join(each)) for each in statements]
+
+
+def syntax_error(source: str, first_line: int | None) -> str | None:
+    """Parsing runs nothing, and spares every pseudocode answer a sandbox."""
+    if len(source) > LONGEST_PARSED:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except SyntaxError as error:
+        line = (error.lineno or 0) - (first_line or 0) + 1
+        place = f" (line {line})" if first_line and line > 0 else ""
+        return f"{type(error).__name__}{place}: {error.msg}: {(error.text or '').strip()[:200]}"
+    except (ValueError, RecursionError, MemoryError):
+        return "it is nested too deeply, or has a character that Python does not allow"
+    return None
 
 
 def defines(code: str, function: str) -> bool:

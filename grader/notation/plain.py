@@ -5,7 +5,7 @@ import unicodedata
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣᴺ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₑᵢⱼₖₙₜ"
-_BUILT_FRACTION = re.compile(r"((?<!\d)\d+ ?)?(?:([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)|([¼-¾⅐-⅞]))")
+_BUILT_FRACTION = re.compile(r"((?<!\d)\d+ ?)?(?:([⁰¹²³⁴-⁹]{1,20})[⁄/]([₀-₉]{1,20})|([¼-¾⅐-⅞]))")
 _SCRIPT = re.compile(f"([{_SUPERSCRIPTS}]+)|([{_SUBSCRIPTS}]+)(?=(\\d?))")
 _SYMBOLS = str.maketrans(
     {

@@ -118,6 +118,7 @@ class _Clause:
 
 def _read_among_words(text: str, style: Style, choices: set[str]) -> Reading:
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    text = wording.without_usual_range(text) if style.variables else text
     text, base = wording.stated_base(wording.spell_as_symbols(text))
     if base:
         style = style._replace(log_base=Name("e") if base == "e" else Numeral(int(base)))

@@ -46,6 +46,9 @@ _INDEX_RANGE = re.compile(r"\b[ijkt] ?= ?[01],? ?(?:\.\.+|to),? ?\w+")
 _CITATION = _words(
     r"\b(?:lecture|slide|page|chapter|section|equation|figure|question|lab|step)s? \d+[a-z]?(?:\.\d+)*\b(?! ?[-+*/^=%])"
 )
+_USUAL_RANGE = _words(
+    r"(?:,? ?\(?\b(?:for|where|with|when)(?: all| any| every)?|,| \() ?[a-z] ?(?:(?:>=?|≥) ?[01]|> ?0)\)?\.?$"
+)
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
 
 HEDGE = _words(
@@ -106,6 +109,11 @@ def spell_as_symbols(text: str) -> str:
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
     return _MIXED_NUMBER.sub(r"(\1+\2/\3)", _INDEX_RANGE.sub("each", _CITATION.sub("there", text)))
+
+
+def without_usual_range(text: str) -> str:
+    """'for n ≥ 1' after a formula only says what is taken for granted."""
+    return _USUAL_RANGE.sub("", text)
 
 
 def stated_base(text: str) -> tuple[str, str | None]:

@@ -19,6 +19,8 @@ WIDTH = 100
 
 SIGNS = {"correct": "✓", "partial": "◐", "wrong": "✗", "blank": "–", "review": "?"}
 
+# Invisible, and keeps an arrow in a prompt from closing the comment that holds it.
+_JOINER = "\u2060"
 _MATHEMATICS = re.compile(r"(?<!\\)(?:\$\$|\$(?!\s))((?:[^$\\]|\\.)+)(?:\$\$|(?<!\s)\$)")
 _CODE = re.compile(r"(```.*?```|`[^`\n]*`)", re.DOTALL)
 
@@ -108,7 +110,7 @@ def _introduction(part: Part, title: bool = True) -> str:
 
 
 def _comment(paragraphs: Sequence[str]) -> str:
-    text = "\n\n".join(filter(None, paragraphs)).replace("-->", "-- >").replace("<!--", "<! --")
+    text = "\n\n".join(filter(None, paragraphs)).replace("-->", f"--{_JOINER}>").replace("<!--", f"<!{_JOINER}--")
     # Closed on its last line, so that no empty line inside it invites an answer.
     return f"<!-- {text} -->" if text else ""
 

@@ -93,24 +93,14 @@ def _converse(command: list[str], setup: dict[str, Any], job: Job, folder: str, 
         except _EndedError as error:
             ended = error
         finally:
-            _stop(process, gently=setup["sandboxed"] and stage == "running")
+            # When bubblewrap ends, its namespace of processes ends with it.
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
         if stage == "starting":
             told = cast(IO[bytes], process.stderr).read(500).decode(errors="replace").strip()
             return Run("unavailable", message=told or "the runner did not start")
     ending = "not-compiled" if stage == "loading" and ended.ending == "crashed" else ended.ending
     return Run(ending, replies, ended.message)
-
-
-def _stop(process: "subprocess.Popen[bytes]", gently: bool) -> None:
-    """When bubblewrap ends, its namespace of processes ends with it."""
-    if gently:
-        # Left to end by itself, it collects its children, and their time is accounted for.
-        cast(IO[bytes], process.stdin).close()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(CHECK_SECONDS)
-    if process.returncode is None:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
 
 
 class _Conversation:

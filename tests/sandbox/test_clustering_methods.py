@@ -1,5 +1,4 @@
 # ruff: noqa: E501
-from pathlib import Path
 
 import pytest
 
@@ -7,7 +6,7 @@ import grader
 
 pytestmark = pytest.mark.usefixtures("java")
 
-EXAM = Path(__file__).with_name("lund-programs.yaml")
+EXAM = "lund-2014"
 
 OTHERWISE_WRITTEN = {
     "2.3.1": """

@@ -115,3 +115,16 @@ def test_the_first_wrong_cell_is_shown_and_its_value_is_part_of_the_key(mark):
 def test_pseudocode_goes_to_a_person(mark, item, code):
     marked = mark(item, code)
     assert (marked.status, marked.pending, marked.fault) == ("review", marked.item.points, "")
+
+
+@pytest.mark.parametrize(
+    ("item", "change"),
+    [
+        ("1b", lambda lines: ["for x, y in examples:", *(f"    {line}" for line in lines)]),
+        ("7a", lambda lines: [*lines[2:], *lines[:2]]),
+        ("7a", lambda lines: [*(f"    {line}" for line in lines[:2]), *(f"        {line}" for line in lines[2:])]),
+    ],
+)
+def test_lines_may_be_indented_reordered_or_come_with_their_loop(liu, mark, item, change):
+    lines = [line for line in liu.items[item].program.task.model_program.split("\n") if line]
+    assert mark(item, "```\n{}\n```".format("\n".join(change(lines)))).status == "correct"
