@@ -19,9 +19,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy --strict grader reference
 	$(BIN)/lint-imports --no-cache
 
-benchmark: $(VENV)/.peers
+benchmark: $(VENV)/.dev $(VENV)/.peers
 	$(BIN)/python benchmarks/compare.py
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/constructions.py
+	$(BIN)/python benchmarks/tagger.py
 
 $(BIN)/python:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Name it with PYTHON=..."; exit 1; }

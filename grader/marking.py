@@ -135,11 +135,25 @@ def _functions(texts: Mapping[Item, str], correct: Collection[Item]) -> dict[str
 
 
 def _after_running(item: Item, text: str, earlier: Sequence[Mark], run: Runner) -> Judgement | None:
-    texts = {mark.item: mark.text for mark in earlier}
-    if not item.program or not (job := job_for(item, text, texts)):
-        return None
     correct = [mark.item for mark in earlier if mark.points == mark.item.automatic_points]
-    return _adjusted(item.program.mark_run(text, run(job), _functions(texts, correct)), item)
+    judgement = _run_program(item, text, {mark.item: mark.text for mark in earlier}, correct, run)
+    if not judgement or not item.program:
+        return None
+    # No one loses a point to an item that its own model program fails: it is set up wrongly, or its limits are too low.
+    if judgement.share("lost") and item.program.task.model_program:
+        models = {mark.item: mark.item.keys[0].model_answer() for mark in earlier}
+        model = _run_program(item, item.program.model_answer(), models, models, run)
+        if model and model.share("lost"):
+            fault = f"The model program of item {item.id} fails its own cases. {model.reasons[-1].text}"
+            return Judgement([Reason("pending", WHOLE, "The staff must check this item's set-up.")], fault=fault)
+    return _adjusted(judgement, item)
+
+
+def _run_program(
+    item: Item, text: str, earlier: Mapping[Item, str], correct: Collection[Item], run: Runner
+) -> Judgement | None:
+    job = job_for(item, text, earlier)
+    return item.program.mark_run(text, run(job), _functions(earlier, correct)) if item.program and job else None
 
 
 def _best(keys: Sequence[Key], text: str, item: Item) -> Judgement:

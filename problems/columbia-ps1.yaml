@@ -204,7 +204,7 @@ parts:
       **Your programs** are in Python 3, print nothing but what is asked for, and are run on other texts too. Logarithms
       may be natural, or to base 2 or 10, but keep to one base and print at least four decimals. Where tags tie, any will
       do. Every sentence of our texts has a tagging of non-zero probability; for a sentence with none, any tags and
-      numbers will do. Write each report under its item's heading, and not in a fenced block.
+      numbers will do. Write each report under its item's heading.
     parts:
       - title: 4. Emissions and a baseline
         points: 20

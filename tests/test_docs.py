@@ -26,6 +26,12 @@ def test_the_example_exam(exam_from):
     assert (result.points, result.marks["2"].mistake) == (2.5, "ordered")
 
 
+@pytest.mark.usefixtures("sandbox")
+def test_the_example_programming_item(exam_from):
+    exam = exam_from(block("programs.md", "yaml"))
+    assert grader.check(exam, {"1": exam.items["1"].keys[0].model_answer()}).points == 4
+
+
 def test_the_python_example():
     names = {}
     exec(block("grading.md", "python"), names)

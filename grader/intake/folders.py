@@ -1,6 +1,7 @@
 """A folder of sheets, or of one folder for each student."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -126,15 +127,16 @@ def _with_programs(sections: list[Section], programs: Mapping[str, str]) -> list
     """An item's files join its report on the sheet. Code in both places stays two answers, for a person."""
     waiting, joined = dict(programs), []
     for section in sections:
-        has_code = (
-            any(block.language not in NOT_CODE for block in blocks_and_prose(section.text)[0])
-            if section.item in waiting
-            else False
-        )
-        if section.item in waiting and (not has_code or waiting[section.item].startswith("```output")):
+        files = waiting.get(section.item or "")
+        if section.item and files and (files.startswith("```output") or not _has_code(section.text)):
             section = section._replace(text=f"{section.text}\n\n{waiting.pop(section.item)}".strip())
         joined.append(section)
     return joined + [Section(item, item, text) for item, text in waiting.items()]
+
+
+def _has_code(text: str) -> bool:
+    blocks, _ = blocks_and_prose(text)
+    return any(each.language not in NOT_CODE and (each.language or re.search(r"\w\(", each.text)) for each in blocks)
 
 
 class _Pairs(list[tuple[str, object]]):

@@ -27,7 +27,7 @@ class ProgramFiles:
             sources = {
                 name: text for name, text in files.items() if PurePath(name).suffix == PurePath(interface.source).suffix
             }
-            names = _with_imports(_main_files(item, interface, sources), sources)
+            names = _with_imports(_main_files(item, interface, sources) or self._only_file(interface, sources), sources)
             blocks = [Block(interface.language, name, files[name]) for name in names]
             if result := next((name for name in files if name.lower() == interface.result_file.lower()), None):
                 blocks.append(Block("output", interface.result_file, files[result]))
@@ -36,6 +36,11 @@ class ProgramFiles:
                 answers[item] = "\n\n".join(map(fenced, blocks))
                 used.update(names)
         return answers, used
+
+    def _only_file(self, interface: Interface, sources: Mapping[str, str]) -> list[str]:
+        """One file, where only one item asks for its language, can answer nothing else."""
+        rivals = [each for each in self.interfaces.values() if each.language == interface.language]
+        return list(sources) if len(sources) == len(rivals) == 1 else []
 
 
 def _main_files(item: str, interface: Interface, sources: Mapping[str, str]) -> list[str]:

@@ -1,6 +1,7 @@
 """A program, marked by what it gives back on each case."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -24,6 +25,7 @@ MOST_WORDS_OF_INTRODUCTION = 6
 LONGEST_SHOWN = 600
 LONGEST_IN_A_SENTENCE = 200
 
+_NOT_THE_METHOD = re.compile(r"NameError|positional argument")
 _CHANGED = Mistake("changes-input", "The function changes what it is given. Work on a copy.", None)
 _STOPPED = {
     "time": "It used more than {0.seconds} s of processor time, and was stopped.",
@@ -75,7 +77,8 @@ class ProgramKey(Key):
         return f"{what}, in {interface.language.title()}, between two lines of ```{file}.{result}"
 
     def model_answer(self) -> str:
-        return fenced(Block(self.interface.language, "", self.task.model_program))
+        program = self.task.model_program
+        return fenced(Block(self.interface.language, "", program)) if program else "The exam has no model program."
 
     def job(self, text: str, earlier: Mapping[str, Earlier]) -> Job | None:
         """What has to be run to mark this answer, if anything."""
@@ -111,24 +114,33 @@ class ProgramKey(Key):
         stopped = {"stopped": _STOPPED.get(run.ending, "").format(self.interface.limits)}
         replies = [*run.replies, *[stopped] * (len(self.task.cases) - len(run.replies))]
         outcomes = [self._outcome(case, reply, answer) for case, reply in zip(self.task.cases, replies, strict=True)]
-        errors = [each for each in outcomes if "error" in each.reply]
-        missing_module = any("ModuleNotFoundError" in str(each.reply["error"]) for each in errors)
-        # `attached.pdf` and much pseudocode are valid Python, with names that mean nothing.
-        unknown_names = all("NameError" in str(each.reply["error"]) for each in errors)
-        if missing_module or (len(errors) == len(outcomes) and (self.interface.frame or unknown_names)):
-            error = str(errors[0].reply["error"]) if errors[0].case.public else ""
-            return _for_a_person("The code does not run as it stands, so a person will read it.", "The error", error)
+        if error := self._not_really_run(outcomes):
+            told = str(error.reply["error"]) if error.case.public else ""
+            return _for_a_person("The code does not run as it stands, so a person will read it.", "The error", told)
         judgement = self._judged(outcomes, "The code", answer)
-        # A line that the frame lacks may be told in the sentences beside the code.
-        wordy = self.interface.frame and len(answer.report.split()) > MOST_WORDS_OF_INTRODUCTION and answer.fenced
-        if wordy and judgement.share("lost") and not any(reason.mistake for reason in judgement.reasons):
-            text = "Run as code, this fails. Since it may be meant partly in words, a person will read it."
-            return Judgement([Reason("pending", WHOLE, text)], judgement.read_as, judgement.figures)
-        helpers = called(answer.code, {name: each.code for name, each in earlier.items()})
-        if judgement.share("lost") and (faulty := [name for name in helpers if not earlier[name].correct]):
-            text = f"The code fails, but perhaps only through your own {' and '.join(faulty)}. A person will read it."
-            return Judgement([Reason("pending", WHOLE, text)], judgement.read_as, judgement.figures)
+        if judgement.share("lost") and (doubt := self._doubt(answer, judgement, earlier)):
+            reason = Reason("pending", WHOLE, f"The code fails, but {doubt}. A person will read it.")
+            return judgement._replace(reasons=[reason])
         return judgement
+
+    def _not_really_run(self, outcomes: Sequence[_Outcome]) -> _Outcome | None:
+        """An error that says nothing of the method. `attached.pdf` and much pseudocode are valid Python."""
+        errors = [each for each in outcomes if "error" in each.reply]
+        if len(errors) == len(outcomes) and (
+            self.interface.frame or all(_NOT_THE_METHOD.search(str(each.reply["error"])) for each in errors)
+        ):
+            return errors[0]
+        return next((each for each in errors if "ModuleNotFoundError" in str(each.reply["error"])), None)
+
+    def _doubt(self, answer: Answer, judgement: Judgement, earlier: Mapping[str, Earlier]) -> str | None:
+        helpers = called(answer.code, {name: each.code for name, each in earlier.items()})
+        if faulty := [name for name in helpers if not earlier[name].correct]:
+            return f"perhaps only through your own {' and '.join(faulty)}"
+        if answer.blocks > 1 and not self.interface.function:
+            return "its several blocks may not be meant as one program"
+        explained = any(reason.mistake for reason in judgement.reasons)
+        wordy = answer.blocks and len(answer.report.split()) > MOST_WORDS_OF_INTRODUCTION
+        return "a line may be told in the words beside it" if self.interface.frame and wordy and not explained else None
 
     def _outcome(self, case: Case, reply: Mapping[str, Any], answer: Answer) -> _Outcome:
         if "value" not in reply:
@@ -146,7 +158,7 @@ class ProgramKey(Key):
         if isinstance(expected, Expected):
             return expected.check(output, report)
         right = (matches if self.interface.function else matches_text)(expected, output, self.tolerance)
-        return [Requirement(right, WHOLE, "" if right else "The result is wrong.")]
+        return [Requirement(right, WHOLE, "It returns nothing." if output is None else "The result is wrong.")]
 
     def _judged(self, outcomes: Sequence[_Outcome], what: str, answer: Answer) -> Judgement:
         failed = [each for each in outcomes if each.fault]
@@ -222,7 +234,8 @@ def _not_compiled(message: str) -> Judgement:
 
 
 def _for_a_person(text: str, title: str, message: str) -> Judgement:
-    first = " ".join(message.strip().split("\n")[:2])[:200]
+    lines = message.strip().split("\n")
+    first = " ".join(lines[-2:] if lines[0].startswith("Traceback") else lines[:2])[:200]
     return Judgement(
         [Reason("pending", WHOLE, f"{text} {first}".strip())], None, [Listing(title, message)] if message else []
     )

@@ -17,6 +17,8 @@ from reference.solution import Solution
 
 NOT_CODE = ("text", "txt", "output", "console", "csv", "tsv", "sh", "bash", "shell")
 
+# As against a block that only shows a call.
+_DEFINITION = re.compile(r"(?m)^ *(?:def|class|import|from) |^\w+ *= |\) *(?:throws[\w ,]+)?\s*\{")
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -43,6 +45,7 @@ class Interface:
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "language", self.language.lower())
         known = self.language in languages.FILE_NAMES
         if self.function and not known:
             raise ValueError("a function is in python or java; for another language, ask for a whole program")
@@ -56,7 +59,8 @@ class Interface:
             raise ValueError(f"the frame needs a line {HOLE} for the missing lines")
         if not all(map(_FILE_NAME.fullmatch, filter(None, [self.file, self.output, self.result_file, *self.files]))):
             raise ValueError("a file's name has no folder and no spaces")
-        shlex.split(f"{self.command} {self.build}")
+        if {"&&", "||", "|", ";", "<", ">"} & set(shlex.split(f"{self.command} {self.build}")):
+            raise ValueError("no shell runs a command; for several, write sh -c 'first && second'")
 
     @property
     def source(self) -> str:
@@ -79,13 +83,16 @@ class Case(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """`files` are further modules. `result` is a handed-in output of the first case."""
+    """`files` are further modules. `result` is a handed-in output of the first case.
+
+    `blocks` is how many fenced blocks the code was joined from.
+    """
 
     code: str
     files: Mapping[str, str]
     result: str | None
     report: str
-    fenced: bool
+    blocks: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +115,8 @@ class Task:
         code = [each for each in blocks if each not in results and self._may_be_code(each)]
         # Beside a block that names its language, one that names none holds some output or a table.
         code = [each for each in code if each.language or each.file] or code
+        if interface.function and not interface.frame:
+            code = [each for each in code if _DEFINITION.search(each.text)] or code
         if interface.result_file and not code:
             results = results or [each for each in blocks if not each.file]
         named = [each for each in code if each.file]
@@ -115,7 +124,7 @@ class Task:
         files = {each.file: each.text for each in named if each not in main}
         report = "\n".join([prose, *(each.text for each in blocks if each not in code and each not in results)])
         joined = "\n".join(each.text for each in main) if blocks else text
-        return Answer(joined, files, results[-1].text if results else None, report, bool(blocks))
+        return Answer(joined, files, results[-1].text if results else None, report, len(main))
 
     def _may_be_code(self, block: Block) -> bool:
         if block.file:

@@ -56,7 +56,9 @@ _COUNTED = {
     "document",
     "token",
 }
-_SYMBOL = re.compile(r"[A-Z][A-Z\d]+|[^\W\d]\w*[_\d(\[].*|\d\w*[a-z]\w*|</?\w+>")
+# After a value, any other symbol may be a factor, as in `0.6 q(a|a)`.
+_TAG = re.compile(r"[A-Z]{2,}\d*|</?\w+>")
+_SYMBOL = re.compile(r"(?!prod|sum|int|lim|[ΣΠ])(?:[A-Z][A-Z\d]+|[^\W\d]\w*[_\d(\[].*|\d\w*[a-z]\w*|</?\w+>)")
 _PLURAL = re.compile(r"[a-z-]{3,}s")
 
 
@@ -75,7 +77,7 @@ def strange_neighbour(words: Sequence[str], labelled: bool) -> str | None:
             known = True
     if not known:
         return " ".join(before[-2:])
-    if after and not (after[0].lower() in AFTER or _is_name(after[0]) or _PLURAL.fullmatch(after[0].lower())):
+    if after and not (after[0].lower() in AFTER or _TAG.fullmatch(after[0]) or _PLURAL.fullmatch(after[0].lower())):
         return after[0]
     complement = after[1:4] if after[:1] in (["is"], ["was"], ["would"]) else []
     return next((word for word in complement if word.lower() not in COMPLEMENTS and not _is_name(word)), None)

@@ -115,7 +115,9 @@ def load_function(setup: "dict[str, Any]") -> "Callable[[dict[str, Any]], dict[s
     except MemoryError:
         raise NotRunError("memory", "") from None
     except (Exception, SystemExit) as error:
-        raise NotRunError("not-compiled", described(error, source, setup["first_line"])) from None
+        # An example call below the function may fail here, where its file or its input is missing.
+        if name not in vars(module):
+            raise NotRunError("not-compiled", described(error, source, setup["first_line"])) from None
     defined = [each for each in vars(module).values() if type(each) is type(main) and each.__module__ == "answer"]
     function = vars(module).get(name) or (defined[0] if len(defined) == 1 else None)
     if not callable(function):
@@ -178,9 +180,11 @@ def load_program(setup: "dict[str, Any]") -> "Callable[[dict[str, Any]], dict[st
         write({**case["files"], ".input": case["input"], output: ""})
         with open(".input") as stdin, open(".output", "w") as stdout, open(".errors", "w") as stderr:  # noqa: PTH123
             status = execute(setup["command"] + case["arguments"], stdin=stdin, stdout=stdout, stderr=stderr)
-        if status:
+        text = read(output) if os.path.isfile(output) else ""  # noqa: PTH113
+        # C's `void main` ends with any status. A real failure is a signal, says why, or gives nothing.
+        if status < 0 or (status and (tail(".errors") or not text)):
             return {"error": f"{tail('.errors')}\n(exit status {status})".strip()}
-        return {"value": read(output) if os.path.isfile(output) else ""}  # noqa: PTH113
+        return {"value": text}
 
     return answer
 

@@ -297,3 +297,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(exam_from, tmp_pat
     assert (
         Path(tmp_path / "far" / "results.json").read_bytes() == Path(tmp_path / "local" / "results.json").read_bytes()
     )
+
+
+def test_a_failing_example_call_does_not_hide_a_right_function(marked):
+    assert marked(PYTHON + "print(distance(input(), input()))").status == "correct"
+    assert marked(PYTHON + "```\nFor example:\n```\n>>> distance('a', 'b')").status == "correct"
+
+
+def test_two_versions_of_a_program_go_to_a_person(marked):
+    assert marked(f"print(0)\n```\nFixed:\n```\n{SCRIPT}", WHOLE.replace("seconds: 1", "seconds: 5")).status == "review"
+
+
+def test_an_item_that_its_own_model_fails_costs_nobody_a_point(marked):
+    exam = EXAM.replace("file: edits.py", f"model: {json.dumps(PYTHON)}")
+    assert marked("def distance(a, b): return 99", exam).status == "wrong"
+    mark = marked(PYTHON, exam.replace("ask: distance", "ask: chart"))
+    assert (mark.status, mark.pending) == ("review", 4)
+    assert "model program" in mark.fault
