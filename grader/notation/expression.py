@@ -89,7 +89,7 @@ def as_text(node: Node, binding: int = _SUM) -> str:
 
 def as_latex(node: Node, binding: int = _SUM) -> str:
     if _binding(node) < binding:
-        return f"({as_latex(node)})"
+        return _bracketed(as_latex(node))
     if isinstance(node, Numeral):
         digits, power = _spelling(node)
         text = digits + (rf" \times 10^{{{power}}}" if power else "") + r"\%" * node.percent
@@ -127,7 +127,11 @@ def as_latex(node: Node, binding: int = _SUM) -> str:
 def _latex_argument(node: Node) -> str:
     one_fraction = isinstance(node, Operation) and node.operator == "*" and under(node.operands[-1], "/")
     text = as_latex(node)
-    return text if one_fraction and text.count(r"\frac") == 1 and text.startswith(r"\frac") else f"({text})"
+    return text if one_fraction and text.count(r"\frac") == 1 and text.startswith(r"\frac") else _bracketed(text)
+
+
+def _bracketed(latex: str) -> str:
+    return rf"\left({latex}\right)" if r"\frac" in latex else f"({latex})"
 
 
 def _latex_product(factors: tuple[Node, ...]) -> str:
