@@ -83,6 +83,7 @@ parts:
           The calls of `q` and `e` are counted as the tag set grows: each may be called $4(nK^3 + K^2)$ times.
           Pseudocode is welcome too, and is marked by a person.
         solver: dictionary_viterbi
+        mistakes: {no-stop: {credit: 25%}}
         program:
           function: counted_viterbi
           arguments: [words, transitions, emissions, most_lines]
@@ -236,6 +237,7 @@ parts:
               counts. Write `rare.py`, so that `python rare.py ner_train.dat` prints the text with `_RARE_` in place of
               each rare word. Count that text again, for the taggers below.
             solver: rare_words
+            mistakes: {rare-threshold: {credit: 25%}}
             program:
               file: rare.py
               arguments: [ner_train.dat]
@@ -263,6 +265,7 @@ parts:
               Print a line for each word, with the word itself, its tag and $\log e(x \mid y)$, as in
               `Union I-ORG -3.4657`, and an empty line after each sentence. Report the scores, and what you observe.
             solver: baseline_tagger
+            mistakes: {rare-threshold: {credit: 25%}}
             program:
               file: baseline.py
               arguments: [ner.counts, ner_dev.dat]
@@ -341,6 +344,7 @@ parts:
 
               The tags are marked by their probability, and not by their F1. Report the scores, and what you observe.
             solver: trigram_tagger
+            mistakes: {no-stop: {credit: 25%}, rare-threshold: {credit: 25%}}
             program:
               file: tagger.py
               arguments: [ner.counts, ner_dev.dat]

@@ -575,6 +575,7 @@ parts:
                     prompt: Compute the AMI of the classes {{ partition }}.
                     solver: average_mutual_information
                     given: {partition: [[a, c], [b]]}
+                    mistakes: {natural-log: {credit: 50%}}
                     rubric:
                       - {points: 2/3, text: 'Shows the class counts and each term, and simplifies the logarithms.'}
                     model_answer: |
@@ -586,6 +587,7 @@ parts:
                     prompt: Compute the AMI of the classes {{ partition }}.
                     solver: average_mutual_information
                     given: {partition: [[a], [b, c]]}
+                    mistakes: {natural-log: {credit: 50%}}
                     rubric:
                       - {points: 2/3, text: 'Shows the class counts and each term, and simplifies the logarithms.'}
                     model_answer: |
@@ -600,6 +602,7 @@ parts:
                     solver: average_mutual_information
                     given: {partition: [[a, b], [c]]}
                     mistakes:
+                      natural-log: {credit: 50%}
                       sign-of-a-term:
                         answer: 2 log2(11) + (14/5) log2(5) - 2/5
                         feedback: One term has the wrong sign. The logarithm of a divisor is subtracted.
@@ -712,6 +715,7 @@ parts:
             solver: unigram_entropy
             given: {minus_sign: false}
             mistakes:
+              natural-log: {credit: 50%}
               sign: {credit: 80%, feedback: This is the entropy itself. The sum asked for has no minus before it.}
             program:
               language: java
@@ -737,6 +741,7 @@ parts:
               $$\sum_{c_i, c_{i+1}} P(c_i, c_{i+1}) \log_2 \frac{P(c_i, c_{i+1})}{P(c_i) P(c_{i+1})}$$
             solver: word_mutual_information
             mistakes:
+              natural-log: {credit: 50%}
               all-over-tokens: {credit: 50%, feedback: 'There are N tokens, but only N - 1 bigrams.'}
             program:
               language: java
@@ -834,6 +839,7 @@ parts:
               it stands, with both terms.
             solver: two_class_information
             mistakes:
+              natural-log: {credit: 50%}
               all-over-tokens: {credit: 50%, feedback: 'There are N tokens, but only N - 1 bigrams.'}
             program:
               language: java

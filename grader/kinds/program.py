@@ -110,7 +110,9 @@ class ProgramKey(Key):
             return Judgement([Reason("pending", WHOLE, waiting)], fault=f"Programs wait, since {run.message}.")
         if run.ending == "not-compiled":
             # A program can claim this at any time, and once it has run it could quote a hidden case.
-            return _not_compiled("" if run.replies else compiler_message(run.message))
+            helpers = called(answer.code, {name: each.code for name, each in earlier.items()})
+            together = f"It was compiled with your own {', '.join(helpers)} below it.\n" * bool(helpers)
+            return _not_compiled("" if run.replies else together + compiler_message(run.message))
         stopped = {"stopped": _STOPPED.get(run.ending, "").format(self.interface.limits)}
         replies = [*run.replies, *[stopped] * (len(self.task.cases) - len(run.replies))]
         outcomes = [self._outcome(case, reply, answer) for case, reply in zip(self.task.cases, replies, strict=True)]
@@ -177,9 +179,7 @@ class ProgramKey(Key):
         values = [each.reply["value"] for each in outcomes if "value" in each.reply]
         if len(values) > 2 and all(value == values[0] for value in values):
             earned = Fraction(0)  # A constant is right now and then by chance.
-        reasons = [Reason("earned", earned, "For what it gets right. Code with a bug earns half at most.")] * bool(
-            earned
-        )
+        reasons = [Reason("earned", earned, "For the cases that it gets right, at half their worth.")] * bool(earned)
         reasons.append(self._loss(1 - earned, what, shown, self._diagnose(failed, answer)))
         return Judgement(reasons, count, self._listings(shown) if shown.case.public else ())
 

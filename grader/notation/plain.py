@@ -58,6 +58,8 @@ _COMMANDS = {
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|bm|boldsymbol|vec|num)\s*\{([^{}]*)\}")
+# Or \mid\text{a} would become the command \mida.
+_COMMAND_BEFORE_STYLE = re.compile(r"(\\[A-Za-z]+)(?=\\(?:text|math|operatorname|mbox))")
 _LATEX_SHORTHANDS = (
     (re.compile(r"\\(?:begin\{(?:array|tabular)\}\{[^{}]*\}|(?:begin|end)\{\w+\*?\})"), "\n"),
     (re.compile(r"&\s*(?==|\\approx)"), ""),
@@ -114,6 +116,7 @@ def _script(match: re.Match[str]) -> str:
 
 
 def _plain_latex(text: str) -> str:
+    text = _COMMAND_BEFORE_STYLE.sub(r"\1 ", text)
     for _ in range(2):
         text = _STYLED.sub(r"\1", text)
     for pattern, replacement in _LATEX_SHORTHANDS:

@@ -33,7 +33,7 @@ adds amounts clipped comes equal equivalent evaluates leads reduces round rounde
 _AFTER = """
 a according after all altogether an and approx approximately are at based by correct different distinct each exactly
 for from given here if in is long needed of on overall possible precisely respectively roughly rounded the then
-through to under using via was when which wide with without would ✓ ✔ ∎ □ qed stycken st
+through to under using via was when which wide with without would ✓ ✔ ∎ □ qed stycken st bitar
 """
 
 NOUNS = frozenset(_NOUNS.split())
