@@ -10,11 +10,13 @@ from reference.contests import Contest, Ranked, Rivals, Scoring, side_by_side
 from reference.features import FeatureTask
 from reference.separation import TooMuchWorkError
 from reference.solution import Mistake, Requirement
-from reference.terms import Feature, NotationError, Term, grows, variable
+from reference.terms import Feature, NotationError, Term, grows, reach, variable
 
 MOST_RIVALS_TOLD = 3
 # Longer answers are marked, but not tried out again in altered forms.
 LARGEST_DIAGNOSED = 120
+# Any sample has positions and lengths on both sides of a bound as small as this.
+SMALL_BOUND = 3
 
 _ONE = Fraction(1)
 
@@ -37,8 +39,9 @@ def check_features(task: FeatureTask, features: Sequence[Feature], mistakes: Ite
 def _check(task: FeatureTask, features: Sequence[Feature], mistakes: Mapping[str, Mistake[object]]) -> Findings:
     scoring = Scoring(features, task.contests, task.most_features)
     whole = scoring.ranked()
-    # Any sample is finite, so a tiny weight on a growing value can pass here and fail on longer sentences.
-    steady = [feature for feature in features if not grows(feature.term)]
+    # Any sample is finite, so a growing value, or a bound such as j < 20, can pass here and fail on longer sentences.
+    tested = max(SMALL_BOUND, 1 + reach(term for each in task.constraints.values() for term in each.walk()))
+    steady = [feature for feature in features if not grows(feature.term) and reach(feature.walk()) <= tested]
     bounded = scoring if len(steady) == len(features) else replace(scoring, features=steady)
     if whole.weights is not None:
         if bounded is not scoring and bounded.ranked().weights is None:
@@ -78,8 +81,8 @@ def _separates(task: FeatureTask, features: Sequence[Feature], contests: Sequenc
 
 def _depends_on_size(task: FeatureTask) -> str:
     return (
-        f"This works on {task.sample}, but through a value that grows with the sentence or the word. "
-        "A person will decide whether it always does."
+        f"This works on {task.sample}, but through a value that grows with the sentence or the word, "
+        "or a bound on one. A person will decide whether it always does."
     )
 
 
@@ -107,7 +110,9 @@ def _diagnosis(task: FeatureTask, features: Sequence[Feature], alone: Mapping[st
                 )
                 for each in features
             ]
-            if _separates(task, repaired, task.contests):
+            weights = Scoring(repaired, task.contests, task.most_features).ranked().weights
+            # Swapping the roles in "A or B" can give the negation of a right feature, by mere coincidence.
+            if weights is not None and (name != "roles-swapped" or max(weights, default=0) > 0):
                 return name
     if any(alone.values()):
         return next((f"{name}-left-out" for name, met in alone.items() if met is False), "")

@@ -59,7 +59,7 @@ _GENERAL = _rewrites(
     (r"\b(?:if and only if|iff|when(?:ever)?)\b", "if"),
     (r"\b(?:otherwise|elsewhere|if not(?= *$))\b|\bo[./]w\b\.?", "else"),
     (r"(?<![\w.])(-?\d+) ?[,:]? +else\b(?![ ,:]*[-\d\[(])", r"; else \1"),
-    (r"(?<![\w.])(?:(?-i:I)|δ|delta|ind)_? ?(?=[\[({])|(?<![\w.])1(?:_?(?=[\[({])| (?=[\[{]))", "indicator"),
+    (r"(?<![\w.])(?:(?-i:I)|δ|delta|ind|int)_? ?(?=[\[({])|(?<![\w.])1(?:_?(?=[\[({])| (?=[\[{]))", "indicator"),
 )
 
 

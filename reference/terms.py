@@ -1,7 +1,7 @@
 """Conditions and feature values over one part of a structure: a rule at its place in a sentence, or an arc."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -129,6 +129,13 @@ def grows(term: Term) -> bool:
     if term.sort == "truth" or term.operator == "mod":
         return False
     return term.operator in ("variable", "len") or any(map(grows, term.operands))
+
+
+def reach(terms: Iterable[Term]) -> int:
+    """About the largest constant against which these terms test a position or a length."""
+    tests = (each for each in terms if each.operator in (*_OPPOSITES, "in", "mod") and any(map(grows, each.operands)))
+    numbers = ([x.value for x in each.walk() if x.operator == "constant" and x.sort == "number"] for each in tests)
+    return max((sum(map(abs, each)) for each in numbers), default=0)
 
 
 def evaluator(term: Term) -> Callable[[Part], Any]:

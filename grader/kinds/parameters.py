@@ -12,7 +12,7 @@ from grader.notation.hmm_parameters import read_hmm
 from grader.notation.translation_parameters import read_translation
 from reference.automata import START, TooMuchWorkError
 from reference.equivalent_hmm import MOST_ARCS, EquivalentHmm, Hmm
-from reference.parameters import Rows, briefly, term
+from reference.parameters import NOT_NORMALISED, Rows, briefly, term
 from reference.solution import Requirement, Solution
 from reference.translation import RequiredLikelihood
 from reference.word_alignment import TranslationParameters
@@ -51,6 +51,7 @@ class HmmKey(Key):
         if _fails(requirements):
             unfinished = bool(hmm.fault()) or not hmm.automaton.final
             _refuse_to_fail(written.doubts, written.remarks if unfinished else ())
+        requirements = _within_range(requirements, hmm.transitions, hmm.emissions)
         return _judgement(self.solution, requirements, str(hmm).split("\n"), _hmm_figures(hmm))
 
     def _check(self, hmm: Hmm) -> list[Requirement]:
@@ -94,6 +95,7 @@ class TranslationKey(Key):
             if any("0" in row for row in given.alignment.values()) and task.solved_by(self._counted_from_one(given)):
                 doubts.append("its positions seem to count from 0")
             _refuse_to_fail(doubts, written.remarks if task.fault(given) else ())
+        requirements = _within_range(requirements, given.translation, given.alignment)
         return _judgement(self.solution, requirements, list(task.model.lines(given)), self._figures(given))
 
     def _counted_from_one(self, given: TranslationParameters) -> TranslationParameters:
@@ -130,6 +132,13 @@ def _checked(
         if verdict != "wrong" and coarse != rounded and not _fails(better := check(coarse)):
             return coarse, better if verdict == "correct" else [_COARSE]
     return typed, requirements
+
+
+def _within_range(requirements: list[Requirement], *families: Rows) -> list[Requirement]:
+    if all(0 <= value <= 1 for rows in families for row in rows.values() for value in row.values()):
+        return requirements
+    text = "A number outside 0 to 1 is not a probability, so this model earns nothing."
+    return [Requirement(False, Fraction(1), text, "", NOT_NORMALISED), *(x for x in requirements if x.met is False)]
 
 
 def _fails(requirements: Sequence[Requirement]) -> bool:

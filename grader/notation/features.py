@@ -10,7 +10,7 @@ from grader.notation.feature_layout import LABEL, NAME, statements
 from grader.notation.feature_templates import QUANTIFIER, Slots, described, quantified, template
 from reference.term_parser import read_condition, read_terms
 from reference.term_tokens import Vocabulary
-from reference.terms import Feature, NotationError, Term, number
+from reference.terms import Feature, NotationError, Term, joined, number
 
 LONGEST_ANSWER = 8000
 
@@ -186,6 +186,10 @@ class _Reader:
 
     def _features(self, name: str, body: str, slots: Slots) -> list[Feature]:
         terms = self._terms(body.strip(), [each for each in slots if each not in self.vocabulary.variables])
+        # In g1, commas join plain conditions. In g, or with no name, they may separate the features of a vector.
+        numbered = self.labelled and not name.isalpha()
+        if numbered and all(each.sort == "truth" and each.operator not in ("and", "or") for each in terms):
+            terms = [joined("and", terms)]
         if len(terms) == 1 and terms[0].operator == "tuple":
             terms = list(terms[0].operands)
         if len(terms) > 1 and any(each.sort == "truth" and each not in self.defined.values() for each in terms):

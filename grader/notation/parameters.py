@@ -53,6 +53,7 @@ _RANGE = re.compile(
 _BULLET = re.compile(r"^ ?(?:[•>]|#+ |[-*+] (?!-*>)|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)] )")
 _SUBSCRIPT = re.compile(r"_\{([\w -]{1,12})\}")
 _START_STATE = re.compile(r"\b(?:start(?:ing)?|initial) state(?: is|:| =) ?(\w+)(?= ?(?:[.;]|$))", re.I)
+_EMITS = re.compile(rf"(?<![\w'])({_SYMBOL}) (?:emits|outputs) '?(\w{{1,30}})'?(?= with prob)")
 _ABOUT_SENTENCES = re.compile(r"[fF](?:[\^_]?[({]*(?:\d+|[ik])[)}]*)?")
 
 _Bindings: TypeAlias = list[list[dict[str, str]]]
@@ -84,7 +85,10 @@ class Written:
 def read_parameters(text: str) -> Written:
     text = structured(text.replace(_MARK, " ").replace("\t", " ").replace("\\|", "|").replace("⋆", "*"))
     refuse_hedges(text)
-    lines = _SUBSCRIPT.sub(r"_\1", text).replace('"', "").split("\n")
+    text = _SUBSCRIPT.sub(r"_\1", text).replace('"', "")
+    # The subject must be a state that some parameter names, and not a word such as "it".
+    named = {name for match in _TERM.finditer(text) if (each := _term(match)) for name in (each.outcome, *each.given)}
+    lines = _EMITS.sub(lambda x: f"e({x[2]}|{x[1]})" if x[1] in named else x[0], text).split("\n")
     if len(lines) > MOST_LINES:
         raise UnreadableError(f"it has more than {MOST_LINES:,} lines")
     if len(_RANGE.findall(text)) > MOST_RANGES:

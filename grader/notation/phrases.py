@@ -21,7 +21,7 @@ _BRACKETED = re.compile(
     rf"|[A-Z]\w*[(\[][A-Z]\w*[(\[])"
 )
 _INDENT = re.compile(r"[\s|`+*•─│├└┬\\_-]*")
-_OUTLINE_NODE = re.compile(rf"({NAME}|\w+)(?: ?(?:-+>|:|-+)? ?['\"]?(?<![\w])(\w[\w'-]*?)['\"]?)?:?")
+_OUTLINE_NODE = re.compile(rf"({NAME}|\w+)(?: ?(?:[-─]+>|:|[-─—]+)? ?['\"]?(?<![\w])(\w[\w'-]*?)['\"]?)?:?")
 
 
 class Found(NamedTuple):

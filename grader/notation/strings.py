@@ -8,10 +8,11 @@ from grader.errors import UnreadableError
 MOST_LABELS = 100
 LONGEST_VALUES = 10_000
 
-_BEFORE = r"(?:(?:\*|<s>)[ ,]*)*"
+_BEFORE = r"(?:(?:\*|<s>)[ ,]*){0,5}"
 _AFTER = r"(?:[ ,]*(?:STOP|</s>))?"
 _LINK = re.compile(r" ?(?:[:=|&]|->|is\b|gets\b|has\b(?: probability\b)?)? ?")
 _TRAILING = re.compile(r"(?:[ ,;|&]|\band\b|\.(?= |$))*$")
+_STATEMENT_END = re.compile(r"\n|[.;:] ")
 
 
 class StringLabels:
@@ -22,11 +23,18 @@ class StringLabels:
         spelt = [self._spellings(each.split(), gap) for each in self.strings]
         self.patterns = [re.compile(each, 0 if self._case_matters() else re.I) for each in spelt]
         string = rf"{_BEFORE}(?:{'|'.join(spelt)}){_AFTER}"
+        self.order, flags = list(strings), 0 if self._case_matters() else re.I
+        self.mention = re.compile(rf"(?<!\w){string}(?!\w)", flags)
+        self.label_after = re.compile(
+            rf"(?<=[\d%)]) ?(?:for (?:the string )?[\"']?({string})[\"']?(?=[,;.\n]| and\b|$)"
+            rf"|(?:for p)?\([\"']?({string})[\"']?\))",
+            flags,
+        )
         self.label = re.compile(
             rf"(?<![\w|])(?:[pP]r?|q) ?[(\[] ?[\"']?(?P<inside>{string})[\"']? ?[)\]]"
             rf"|(?:^ ?(?:[-*|] |\d\. )?|(?<=[,;] )|(?<=and )|(?<=of )|(?<=: ))[\"']?(?P<bare>{string})[\"']?"
             r"(?= ?(?:[:=|&]|->)| (?:is|gets|has)\b| \.?\d)",
-            re.MULTILINE | (0 if self._case_matters() else re.I),
+            re.MULTILINE | flags,
         )
 
     def _case_matters(self) -> bool:
@@ -41,10 +49,13 @@ class StringLabels:
         """Each string's texts, and what belongs to no string. A value ends with its line, unless the next goes on."""
         text = re.sub(r"\n+(?= ?=)|(?<=[=:])\n+(?= ?[\d.(])", " ", text)
         found = list(self.label.finditer(text))
-        if len(found) > MOST_LABELS or (found and len(text) > LONGEST_VALUES):
+        after = list(self.label_after.finditer(text))
+        if len(found + after) > MOST_LABELS or (found + after and len(text) > LONGEST_VALUES):
             raise UnreadableError(f"it has more than {MOST_LABELS} values or {LONGEST_VALUES:,} characters")
+        if not found:
+            return self._read_backwards(text, after)
         texts: dict[str, list[str]] = {}
-        rest, waiting = [text[: found[0].start()] if found else text], []
+        rest, waiting = [text[: found[0].start()]], []
         for match, following in zip(found, [*found[1:], None], strict=False):
             waiting.append(self._string(match["inside"] or match["bare"]))
             value, _, below = text[match.end() : following.start() if following else None].partition("\n")
@@ -59,6 +70,28 @@ class StringLabels:
                     texts.setdefault(string, []).append(listed[at] if len(listed) == len(waiting) else value)
             waiting = []
         return texts, "\n".join(rest)
+
+    def _read_backwards(self, text: str, labels: Sequence[re.Match[str]]) -> tuple[dict[str, list[str]], str]:
+        """`0.6 for a` and `0.24 (aa)`. Without such labels, the values may be in order."""
+        texts: dict[str, list[str]] = {}
+        rest, start = [], 0
+        for label in labels:
+            *before, value = _STATEMENT_END.split(text[start : label.start()])
+            rest += before
+            start = label.end()
+            if label is labels[-1]:
+                tail = _STATEMENT_END.split(text[start:])[0]
+                value, start = value + tail, start + len(tail)
+            texts.setdefault(self._string(label[1] or label[2]), []).append(re.sub("^[, ]*(?:and )?", "", value))
+        others = "\n".join([*rest, text[start:]])
+        if texts:
+            unclear = len(texts) < len(self.order) and bool(re.search(r"\d", others))
+        else:
+            named = [self._string(each) for each in dict.fromkeys(self.mention.findall(text[:LONGEST_VALUES]))]
+            unclear = named != sorted(named, key=self.order.index)
+        if unclear:
+            raise UnreadableError("it is not clear which value belongs to which string")
+        return texts, others
 
     def _string(self, label: str) -> str:
         whole = (re.fullmatch(f"{_BEFORE}{each.pattern}{_AFTER}", label, each.flags) for each in self.patterns)

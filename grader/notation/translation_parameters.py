@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from grader.errors import UnreadableError, excerpt
+from grader.notation.amounts import read_amount
 from grader.notation.parameter_roles import (
     START_NAMES,
     Family,
@@ -17,6 +19,7 @@ from grader.notation.parameter_roles import (
 )
 from grader.notation.parameter_tables import Matrix
 from grader.notation.parameters import Entry, read_parameters
+from grader.notation.plain import plain
 from reference.automata import START
 from reference.parameters import Condition
 from reference.word_alignment import NULL, AlignmentModel, SentencePair
@@ -26,6 +29,10 @@ _TRANSLATION = frozenset(["t", "tr", "trans", "translation"])
 _ALIGNMENT = frozenset(["q", "d", "a", "align", "alignment", "distortion", "transition"])
 _NEUTRAL = frozenset(["", "p", "pr", "prob"])
 _POSITION = re.compile(r"[0-9]{1,3}")
+_EVERY_POSITION = re.compile(
+    r"(?m)(\(j ?\| ?i\b[^()\n]{0,20}\) ?= ?(?!0 )([\d./¼-¾⅐-⅞]{1,20})),? "
+    r"(?:for (?:all|each|every) |∀ ?)[ij](?:, ?| and )[ij]\.? *$"
+)
 
 
 class WrittenTranslation(NamedTuple):
@@ -38,10 +45,12 @@ class WrittenTranslation(NamedTuple):
 
 
 def read_translation(text: str, model: AlignmentModel, pairs: Sequence[SentencePair]) -> WrittenTranslation:
-    written = read_parameters(text)
     english = dict.fromkeys(_NULL_NAMES, NULL) | spellings(word for pair in pairs for word in pair.e)
     foreign = spellings(word for pair in pairs for word in pair.f)
     lengths = list(dict.fromkeys((str(len(pair.e)), str(len(pair.f))) for pair in pairs))
+    if model.name == "ibm2" and len(lengths) == 1:
+        text = _EVERY_POSITION.sub(lambda match: _with_positions(match, pairs[0]), text)
+    written = read_parameters(text)
     entries = written.entries + [each for one in written.matrices for each in _entries(one, english, foreign, model)]
     translation, alignment, doubts = Family(), Family(), []
     for entry in entries:
@@ -65,6 +74,14 @@ def read_translation(text: str, model: AlignmentModel, pairs: Sequence[SentenceP
                 raise UnreadableError("IBM model 1 has no alignment parameters to choose")
         alignment = Family()
     return WrittenTranslation(translation, alignment, written.remarks, doubts)
+
+
+def _with_positions(match: re.Match[str], pair: SentencePair) -> str:
+    """Spells out "for all i, j". NULL is among the positions if the value leaves a share for it."""
+    amount = read_amount(plain(match[2]))
+    first = 0 if Fraction(1, len(pair.e) + 1) in (amount.value, amount.rounds) else 1
+    j, i = (",".join(map(str, range(start, len(words) + 1))) for start, words in ((first, pair.e), (1, pair.f)))
+    return f"{match[1]} for j in {{{j}}} and i in {{{i}}}"
 
 
 class _MisfitError(Exception):

@@ -28,9 +28,10 @@ _COMPONENT = re.compile(
     rf"(?<!\w)(?:[vwθ]|theta)'? ?(?:_?\{{?(\d{{1,2}})\}}?|[(\[](\d{{1,2}})[)\]]) ?= ?"
     rf"(?:({_ELEMENT})(?![\w(]|\.\d| ?[-+*/=] ?[\w(])|)"
 )
+_TABLE = re.compile(r"(?m)^\|((?: ?[vwθ]_?\d{1,2} ?\|)+)\n(?:\|[-:| ]+\n)?\|(.+)\|$(?!\n\|)")
 _BETWEEN_COMPONENTS = re.compile(r"[\s,;.*-]*(?:and )?")
 _SENTENCE_END = re.compile(r"\n(?! ?[=+])|(?<!\d)\.(?= |$)|(?<=\d)\.(?= |$)|;")
-_CLAUSE_START = re.compile(r"(?i), |\b(?:so|thus|hence|therefore|then|and|but|giving|gives)\b")
+_CLAUSE_START = re.compile(r"(?i), |\b(?:so|thus|hence|therefore|then|and|but|giving|gives)\b|-> (?=[vwθ]\b)")
 _OPERATOR_BEFORE = re.compile(
     rf"(?:[\w){_MARK}'] ?[-+]|= ?-|-(?! )|[*+]|{_MARK}|\b(?:plus|minus|add\w*|subtract\w*|dot)) ?\(?$"
 )
@@ -48,7 +49,7 @@ _SCORES = re.compile(r"(?i)\b(?:scor\w+|products?)\b")
 _OLD = re.compile(r"(?i)\b(?:old|before|initial\w*|current\w*|start\w*|previous\w*|original\w*|was)\b|_\{?old")
 _OTHER = re.compile(
     r"(?i:\b(?:differences?|delta|features?|candidates?|gold|predict\w+|output|argmax)\b)"
-    r"|(?<!\w)(?:[fΦφ]|phi) ?[(_]|Δ|(?<![\w)])\(?[a-hyz]\) ?[:=]? ?$|(?<![\w'])[a-hyz] ?[:=] ?$"
+    r"|(?<!\w)(?:[fΦφ]|phi) ?[(_]|Δ|(?<![\w)])\(?[a-hyz]\) ?(?:[:=]|is)? ?$|(?<![\w'])[a-hyz] ?[:=] ?$"
 )
 _NAMED = re.compile(rf"{_WEIGHTS}\S{{0,8}} ?(?:=|:|is|be|to|as)? ?$|(?i:\b(?:weights?|parameters?)\b)")
 _DENIED_BEFORE = re.compile(r"(?i)(?:\b(?:not|never|neither|nor|except|unless|than|negat\w+|opposite)\b|n't|≠|!=)")
@@ -108,6 +109,10 @@ def read_claims(
     later = vectors[sum(each.count(_MARK) for each in sentences[: claimed[-1].sentence]) :]
     operands = {each.values for each in later} if before is not None else set()
     final = [x for x in claimed if x.sentence == claimed[-1].sentence or x.claim.values not in operands]
+    # Any winning vector will do, so one that the question also has, with no name, may be a second attempt.
+    unnamed = [each for each in mentions if each.role == "unnamed" and each.claim.values in given]
+    if before is None and len({each.claim.values for each in unnamed}) == 1:
+        final = unnamed + final
     return list({each.claim.values: each.claim for each in final}.values())
 
 
@@ -119,7 +124,7 @@ def _is_claimed(mention: _Mention, given: Collection[Sequence[Fraction]], before
 
 def _marked(text: str, size: int) -> tuple[str, list[Claim]]:
     """The text with a mark for each vector of this size, and those vectors."""
-    text = _bracket_components(text, size)
+    text = _bracket_components(_TABLE.sub(_table_as_components, text), size)
     element = rf"{_NUMBER}(?:/\d+)?"
     row = rf"(?<![\w.,/<(\[{{+-])(?<!\d )(?<!, ){element}(?:(?:, ?| ?[&;] ?|\n+| ){element}){{{size - 1}}}"
     loose = rf"(?P<loose>{row})(?![\w/>)\]]|[.,]\d|[, \n]+-?\d+(?![.)] ))"
@@ -152,6 +157,13 @@ def _vector(inside: str, size: int) -> Claim | None:
     return None
 
 
+def _table_as_components(table: re.Match[str]) -> str:
+    names, cells = table[1].split("|")[:-1], table[2].split("|")
+    if len(names) != len(cells):
+        return table[0]
+    return ", ".join(f"{name.strip()} = {cell.strip()}" for name, cell in zip(names, cells, strict=True))
+
+
 def _bracket_components(text: str, size: int) -> str:
     """Rewrites `v1 = v2 = 1, v3 = 0` as `v = <1, 1, 0>`."""
     runs: list[list[re.Match[str]]] = []
@@ -175,6 +187,7 @@ def _bracket_components(text: str, size: int) -> str:
 def _mentions(sentences: Sequence[str], vectors: Sequence[Claim]) -> Iterator[_Mention]:
     """Each vector that stands by itself, and each sum of vectors, with what the words before it make of it."""
     count = 0
+    last = max(number for number, sentence in enumerate(sentences) if sentence.strip())
     for number, sentence in enumerate(sentences):
         places = [match.start() for match in re.finditer(_MARK, sentence)]
         own, count = vectors[count : count + len(places)], count + len(places)
@@ -183,8 +196,9 @@ def _mentions(sentences: Sequence[str], vectors: Sequence[Claim]) -> Iterator[_M
         for at, (place, claim) in enumerate(zip(places, own, strict=True)):
             lead, after = sentence[start:place][-200:], sentence[place + 1 :][:40]
             if place in sums:
-                # A sum of two vectors is only a step of an update.
-                if len(signs := re.findall("[-+]", sums[place])) < 2:
+                # A sum of two vectors is only a step of an update, unless the answer ends with it.
+                ends = number == last and not sentence[place + len(sums[place]) :].strip()
+                if len(signs := re.findall("[-+]", sums[place])) < 2 and not (ends and _NAMED.search(lead)):
                     continue
                 claim = _summed(own[at:], signs)
             elif _OPERATOR_BEFORE.search(lead) or _OPERATOR_AFTER.match(after):

@@ -61,13 +61,20 @@ _VERDICT = _words(
     r"(?: is| must be|'s| =|(?P<isnt> isn't| cannot be)|(?P<may> (?:may|might|could) be))? )?"
     rf"(?:(?:therefore|thus|hence|indeed|clearly|also|still|always|definitely|in general|(?P<likely>{_HEDGE})) )*"
     r"(?P<denied>(?:not|does not|doesn't|need not) (?:always |necessarily )?)?"
-    rf"(?:(?P<yes>{_YES}|holds?)|(?P<no>{_NO}|fails))(?: in general| here| too| as well| indeed)?"
+    rf"(?:(?P<yes>{_YES}|holds?)|(?P<no>{_NO}|fails))(?: in general| here| too| as well| indeed| i think| i believe)?"
     rf"(?P<after> (?:{_HEDGE})(?: .*)?| ?/ ?\w+)?"
 )
 _INITIAL = re.compile(
     r"\W{0,9}(?:(?i:answer)\W{1,9})?(?:([TFYN])(?= ?(?:[.,:;)\n—–]|- |because|since))|([TFYNtfyn])\W*$)"
 )
 _UNPUNCTUATED = re.compile(r"(?i:(true|false)) (?!If\b|When\b|Only\b|Unless\b|Or\b|For\b)(?=[A-Z][a-z]|the |we |by )")
+_NOT_NECESSARILY = _words(r"^not necessarily(?=[.,;:\n]|$)")
+# A denial of anything but a plain "must" may as well support the statement.
+_DENIES_NECESSITY = _words(
+    r"^it(?: is not true|'s not true| isn't true| is false) that "
+    r"(?![^.\n]*(?:\b(?:no|not|non\w*|never|differ\w*|unequal|if|unless)\b|n't|[≠?]))"
+    r"(?=[^.\n]*\b(?:must|always|ha(?:ve|s) to)\b)"
+)
 _QUESTION = _words(r"^\W*(?:true or false|yes or no|t/f|true/false) ?[?:]")
 _NUMBERING = _words(r"(?:q(?:uestion)? ?)?\d{1,3}[a-z]?|[a-e]")
 
@@ -130,6 +137,7 @@ class Said(NamedTuple):
 
 def read_verdict(text: str) -> Said:
     text = _QUESTION.sub("", undecorated(text)).strip()
+    text = _DENIES_NECESSITY.sub("False. ", _NOT_NECESSARILY.sub("False", text))
     if initial := _INITIAL.match(text):
         word = {"t": "true", "f": "false", "y": "yes", "n": "no"}[(initial[1] or initial[2]).lower()]
         text = word + text[initial.end(initial.lastindex or 0) :]

@@ -64,6 +64,7 @@ RIGHT_RULES = [
     \end{array} \right.$$""",
     r"$g_1 = \mathbb{1}[X=NP \wedge Z=PP \wedge x_{k+1}=of]$, $g_2 = \mathbb{1}\{X=VP \wedge x_{k+1}=with\}$",
     G1 + "\ng2 = 1 if VP -> VP PP and x[k+1] = with, otherwise g2 = 0",
+    "g1: X=NP, Z=PP, x[k+1]=of\ng2: X=VP, Z=PP, x[k+1]=with",
     "one indicator for each rule and x[k+1]",
     "For each rule r and word w: g_{r,w} = 1 if rule = r and x[k+1] = w, 0 otherwise",
     "For each rule r and each preposition p, define\ng_{r,p} = [X -> Y Z = r and x_{k+1} = p]",
@@ -84,6 +85,11 @@ WRONG_RULES = [
     (f"g1 = [NP -> NP PP and x[k+1] = of and j <= 11]\n{G2}", 5, "of-left-out"),
     (f"{BOTH}\ng = g1 - g2", 0, None),
     ("g = [NP -> NP PP and x[k+1] = of or with]", 0, None),
+    (
+        "| feature | is 1 if |\n|---|---|\n| g1 | NP -> NP PP and x[k] = of |\n| g2 | VP -> VP PP and x[k] = with |",
+        0,
+        "wrong-position",
+    ),
     ("g = 1", 0, None),
 ]
 UNCLEAR_RULES = [
@@ -98,6 +104,7 @@ UNCLEAR_RULES = [
     f"These do not work:\n{BOTH}",
     f"{BOTH}\ng2 = [VP -> VP PP]",
     f"{G1}\ng2 = [VP -> VP PP and x[k+1] = wiht]",
+    *(f"{G1}\ng2 = [VP -> VP PP and x[k+1] = with and {bound}]" for bound in ("j - k < 10", "j < 20", "k < 15")),
     "one indicator for each rule and word",
     "one indicator for each (rule, i, k, j, x[k+1])",
     "for each noun w and rule r: g_{r,w} = [rule = r and x[k+1] = w]",
@@ -119,6 +126,7 @@ RIGHT_ARCS = [
     "g = 1 iff x_h odd & x_m even & h < m, where a word is odd if it has an odd number of letters",
     "g = [len(x_h) = 1 mod 2 and len(x_m) = 0 mod 2 and h < m]",
     "one feature for each combination of len(x_h) mod 2, len(x_m) mod 2 and h < m",
+    "g1 = int(len(x[h]) % 2 == 1 and len(x[m]) % 2 == 0 and h < m)",
     "g fires when x_h is odd and x_m is even and h < m",
 ]
 WRONG_ARCS = [
@@ -136,6 +144,7 @@ UNCLEAR_ARCS = [
     "g = 1 if x_h is odd and x_m is even and h < m unless h = 1",
     "g1 = [x_h is odd and x_m is even]\ng2 = m - h",
     "one feature for each x_h\none feature for each x_m\none feature for each h < m",
+    "g = [x_h is odd and x_m is even and h < m and len(x_h) < 30]",
     "g = 0.5 if h < m",
 ]
 
@@ -268,3 +277,13 @@ def test_bad_data(item_from, old, new, message):
 def test_oversized_answers_go_to_a_person(arcs, text):
     marked = arcs(text)
     assert (marked.status, marked.fault) == ("review", "")
+
+
+def test_a_disjunction_is_not_called_a_swap(arcs):
+    marked = arcs("g = [x_h is odd or x_m is even or h < m]")
+    assert (marked.points, marked.mistake) == (0, None)
+
+
+def test_a_bound_that_the_constraints_have_is_trusted(item_from):
+    mark = item_from(ARCS.replace("h < m", "m - h <= 5"))
+    assert mark("g = [x_h is odd and x_m is even and m - h < 6]").status == "correct"

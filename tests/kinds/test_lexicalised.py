@@ -97,6 +97,7 @@ def test_ways_to_write_the_answer(mark):
         RULES + re.sub(r"(?m)^( *)", r"\1- ", OUTLINE),
         RULES + re.sub(r"(?m)^( *)(\S+) (\w+)$", r"\1\2\n\1  \3", OUTLINE).replace("  ", "\t"),
         RULES + BOXES,
+        f"```\n{RULES}```\n\n```\n{BOXES.replace('→', '──')}```",
     ]
     marks = {text: mark(text) for text in texts}
     assert not {text: each.feedback() + each.fault for text, each in marks.items() if each.status != "correct"}

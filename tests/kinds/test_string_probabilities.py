@@ -21,6 +21,11 @@ FORMULA = f"solver: repeated_string_probability\ngiven: {{{MODEL}, pattern: a}}"
         "p(a) = q(a|*) q(STOP|a) = 1 × 0.6 = 0.6\np(a²) = 1 × 0.4 × 0.6\n = 0.24\np(a^3) = 0.096",
         "Multiply the parameters:\n$p(\\text{a}) = 0.6$\n$p(a\\,a) = 0.24$\n$p(a\\ a\\ a) = 0.096$",
         "The probability of a is 0.6, of a a is 0.24, and of a a a is 0.096.",
+        "0.096 for aaa, 0.24 for aa, 0.6 for a",
+        "0.096 (aaa), 0.24 (aa), 0.6 (a)",
+        "(a) 0.6\n(b) 0.24\n(c) 0.096",
+        'Each string has to end with STOP, so I multiply by 0.6 at the end. That gives 0.6 for "a", 0.24 for "a a" '
+        'and 0.096 for "a a a".',
         "p(a), p(a a), p(a a a) = 0.6, 0.24, 0.096",
     ],
 )
@@ -37,6 +42,10 @@ def test_right_probabilities(item_from, text):
         ("p(a) = 0.6, p(a a) = 0.24", 2, 0, None),
         ("p(a) = 0.6, p(a a) = 0.24\nthe last is 0.096", 2, 1, None),
         ("p(a) = 0.6, p(a a) = 0.24, p(a a a) = 0.096, p(a) = 1", 2, 1, None),
+        ("0.6 for aaa, 0.24 for aa, 0.096 for a", 1, 0, None),
+        ("0.6 with aaa, 0.24 with aa, 0.096 with a", 0, 3, None),
+        ("not 0.6 for a, 0.24 for aa, 0.096 for aaa", 2, 1, None),
+        ("I use 0.4 for a, and get 0.6, 0.24, 0.096", 0, 3, None),
         ("Just a guess:\np(a) = 0.6, p(a a) = 0.24, p(a a a) = 0.096", 0, 3, None),
     ],
 )
