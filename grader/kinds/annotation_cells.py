@@ -15,6 +15,8 @@ def marked_cell(table: Annotation, column: str, at: int, row: Row) -> CellView:
     if column == "lemma" and not given and "pos" in row.cells:
         given = row.cells.get(ODD_LEMMA, [])
     unread = [*row.unknown, *(each for each in row.cells.get(ODD_LEMMA, []) if each not in given)]
+    if column == "pos" and not given and not unread and "relation" not in table.columns:
+        given = row.cells.get("relation", [])
     if not choices:
         return CellView(" ".join(given), "plain")
     if column == "features":

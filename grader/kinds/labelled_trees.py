@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.errors import UnreadableError
 from grader.kinds.annotations import AnnotationKey, cells_of, vocabulary_of
-from grader.kinds.judgement import WHOLE, CellView, Figure, Judgement, Reason, TreeView
+from grader.kinds.judgement import WHOLE, CellView, Figure, Judgement, Reason, TreeView, total
 from grader.kinds.trees import REVERSED
 from grader.notation.annotations import Row, Table, check_remarks, read_annotation
 from grader.notation.labelled_arcs import read_labelled_arcs
@@ -44,7 +44,10 @@ class LabelledTreeKey(AnnotationKey):
                 cells["head"][at] = CellView(_BACKWARDS if turned else cell.text, "missing", expected=expected)
         judgement = self.judgement(self.table, read, cells)
         if turned:
-            return judgement
+            arrows = total(each.share for each in judgement.reasons if each.mistake is REVERSED)
+            others = [each for each in judgement.reasons if each.mistake is not REVERSED]
+            lost = [Reason("lost", arrows, "The heads earn nothing.", "", REVERSED)] * bool(arrows)
+            return judgement._replace(reasons=[*lost, *others])
         tree = DependencyTree([int(each[0]) if len(each) == 1 else UNATTACHED for each in heads], self.table.words)
         wrong = frozenset(word for word, cell in enumerate(cells["head"], 1) if cell.state != "right")
         read_as = _arcs(tree, [cell.text for cell in cells["relation"]], ", ")

@@ -7,6 +7,7 @@ from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import Judgement, Key, Reason
 from grader.kinds.rules import Rules
 from grader.notation.remarks import DENIAL, refuse_doubts, verbatim
+from grader.notation.wording import HEDGE
 from reference.mojibake import Garbled, visible
 from reference.patterns import shared_start
 from reference.solution import Mistake, Solution
@@ -15,6 +16,10 @@ _LOST_CHARACTER = "[\ufffd?□▯]"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # “Wrong” describes the garbled text, unless it comes right after a form and so may withdraw it.
 _GARBLING = re.compile(r"(\0\W{0,6}(?:\w{1,12}\W{1,4}){0,2})?\b(?:wrong|incorrect)\b", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"(?i)\b(?:bec[oa]m|turn|replac|garbl|mangl|corrupt|br[eo]a?k|strange|weird|odd|differ|instead|but\b|except|with\b"
+    r"|two\b|2|bytes)|>|\\"
+)
 _THEN = r"""(?:["'`”’]?,? (?:and|followed by|then|\+) ["'`“‘]?)?"""
 _EDGE = r"""[\s"'`*“”‘’«»()\[\],.;:!=>→…-]"""
 
@@ -31,7 +36,7 @@ class MojibakeKey(Key):
     def mark(self, text: str) -> Judgement:
         text = verbatim(text).replace("\0", "")
         words = self.garbled.words
-        if text.strip("\"'`*“”. ") == self.garbled.original:
+        if self._says_unchanged(text):
             return self._judgement([(word, seen, word) for word, seen in words])
         found = [(word, seen, *self._attempts(text, word, seen)) for word, seen in words]
         prose = text
@@ -48,6 +53,14 @@ class MojibakeKey(Key):
             if not right and not wrong:
                 raise UnreadableError(f"it does not show what becomes of {excerpt(word)}")
         return self._judgement([(word, seen, wrong[0] if wrong else seen) for word, seen, _, wrong in found])
+
+    def _says_unchanged(self, text: str) -> bool:
+        """The text as it was, and after it at most a reason that speaks of no change."""
+        original = self.garbled.original
+        given = re.fullmatch(rf"(?s)[\"'`*“ ]*{re.escape(original)}[\"'`*” ]*(|(?:[,.;\n]|because|since).*)", text)
+        if not given or _CHANGE.search(given[1]) or HEDGE.search(given[1]):
+            return False
+        return all(each.isascii() or each in f"{original}“”’–—" for each in given[1])
 
     def _attempts(self, text: str, word: str, seen: str) -> tuple[list[str], list[str]]:
         """The right forms of a word in the text, and the wrong ones. Its garbled characters alone will do."""

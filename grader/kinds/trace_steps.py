@@ -32,6 +32,8 @@ class CheckedStep(NamedTuple):
     stack: CellState
     buffer: CellState
     arcs: CellState = "plain"
+    # The move that leads to `right`.
+    due: str = ""
 
     @property
     def holds(self) -> bool:
@@ -125,7 +127,8 @@ def _checked(
         arcs = states[number][0].arcs
         strange = {link for link in arcs if not any(head in link[0] and word in link[1] for head, word in built)}
         arcs_state: CellState = "wrong" if strange - blamed else "carried" if strange else "right" if arcs else "plain"
-        yield CheckedStep(number, move, state._replace(arcs=arcs), configuration, stack, buffer, arcs_state)
+        due = moves[number - 1] if number else ""
+        yield CheckedStep(number, move, state._replace(arcs=arcs), configuration, stack, buffer, arcs_state, due)
         previous, blamed = state, blamed | strange
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import cast
 
 from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import CellView, Figure, Judgement, Key, Reason, TableView, TreeView, diagnosed
@@ -12,8 +13,8 @@ from grader.notation.parser_items import Item
 from grader.notation.traces import WrittenTrace, read_trace
 from reference.dependencies import DependencyTree
 from reference.solution import Mistake, Solution
-from reference.transition_sequences import Trace
-from reference.transitions import Configuration
+from reference.transition_sequences import Trace, transition_sequence
+from reference.transitions import Configuration, Parser, Root
 
 HEADER = ("Step", "Move", "Stack", "Buffer", "Arcs")
 
@@ -22,7 +23,7 @@ class TraceKey(Key):
     marks = (Trace,)
 
     def __init__(self, solution: Solution[Trace], rules: Rules) -> None:
-        self.solution, self.trace = solution, solution.value
+        self.solution, self.rules, self.trace = solution, rules, solution.value
         self.derivation, self.tree = self.trace.derivation, self.trace.derivation.tree
         misread = [Mistake(each.name, each.feedback, each.value.derivation) for each in solution.mistakes]
         self.moves_key = MovesKey(Solution(self.derivation, mistakes=misread), rules)
@@ -40,6 +41,8 @@ class TraceKey(Key):
             return self._moves_alone(text, written.unread)
         if self.trace.given and written.moves != list(self.trace.given[: len(written.moves)]):
             raise UnreadableError("its moves are not those of the question")
+        if not self.trace.given and (root := self._root_shown(written)) != self.derivation.parser.root:
+            return self._under_other_root(text, root)
         steps = check_steps(self.trace, written)
         if written.moves or self.trace.given:
             reasons = _scaled(self.moves_key.judge([list(self.trace.given) or written.moves]).reasons, share)
@@ -55,6 +58,26 @@ class TraceKey(Key):
             on_steps = diagnosed(on_steps, self._explaining(written))
         table = TableView(HEADER, [self._cells(step) for step in steps], "Each configuration is the one after its move")
         return Judgement([*reasons, *on_steps], " ".join(written.moves) or None, [_without_empty_arcs(table)])
+
+    def _root_shown(self, written: WrittenTrace) -> Root:
+        """Where the configurations have the root start. One that is never written may just be taken for granted."""
+        own, shown = self.derivation.parser.root, [row for row in written.rows if row.shown]
+        if {0} in (shown[0].buffer or ()):
+            return "buffer"
+        on_stack = sum({0} in (row.stack or ()) for row in shown)
+        return "stack" if own == "none" and 2 * on_stack > len(shown) else own
+
+    def _under_other_root(self, text: str, root: Root) -> Judgement:
+        """The run's faults under its own convention. Only an item's key for that convention can give it credit."""
+        system, share = self.derivation.parser.system, self.trace.moves_share
+        solution = transition_sequence(self.tree, system, root, ask="configurations", moves_share=share)
+        judgement = TraceKey(cast(Solution[Trace], solution), self.rules).mark(text)
+        mistakes = (each for each in self.solution.mistakes if each.value.derivation.parser == Parser(system, root))
+        reasons = [each for each in judgement.reasons if each.outcome == "lost"]
+        if rest := 1 - judgement.share("lost"):
+            mistake = None if reasons else next(mistakes, None)
+            reasons.append(Reason("lost", rest, "The root does not start where the question has it.", "", mistake))
+        return judgement._replace(reasons=reasons)
 
     def _moves_alone(self, text: str, unread: str) -> Judgement:
         if self.trace.given:
@@ -84,7 +107,11 @@ class TraceKey(Key):
             return [Reason("earned", whole, "The stack and the buffer are right at every step.")]
         first, more = wrong[0], wrong[1:]
         expected = f"It should be {first.right.describe(self.tree)}." if first.right else ""
-        reasons = [Reason("lost", share, _fault(first), expected if first.arcs != "wrong" else "")]
+        fault = _fault(first)
+        if first.right and first.move and first.due not in ("", first.move):
+            fault = f"The run goes astray at step {first.number}, with {first.move}."
+            expected = f"A right move is {first.due}, which gives {first.right.describe(self.tree)}."
+        reasons = [Reason("lost", share, fault, expected if first.arcs != "wrong" else "")]
         if more:
             numbers = ", ".join(str(step.number) for step in more)
             reasons.append(Reason("lost", share * len(more), f"Also wrong or missing: step {numbers}."))

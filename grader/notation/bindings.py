@@ -15,10 +15,12 @@ _UNBOUND = {"unbound", "null", "undef"}
 _PASSED_OVER = set(
     re.split(
         " ",
-        "the a one two three only single exactly result results row rows solution solutions answer binding bindings is"
-        " are be will and with it query returns gives selects pair pairs there to bound och svar",
+        "the a an one two three only just single exactly result results row rows solution solutions answer"
+        " binding bindings is are be will and with it query returns gives selects pair pairs there to bound och svar",
     )
 )
+# “Socrates is a person” has two terms and is no row. Here # stands for a term, and ? for a variable.
+_STATEMENT = re.compile(r"# (?:(?:is|are|be|the|an?|only|just|will) )+#")
 _NOTHING = re.compile(
     r"(?i)(?:there (?:is|are) |(?:it|the query) returns |the result is )?"
     r"(?:none|nothing|no (?:rows?|results?|solutions?|match(?:es)?)|(?:an |the )?empty(?: \w+)?|∅|\{ ?\})\.?"
@@ -87,6 +89,9 @@ class _Reader:
         if unknown := [token for token in unknown if token.lower() not in _PASSED_OVER]:
             if len(tokens) < 4 or any(":" in token for token in unknown):
                 raise UnreadableError(f"{excerpt(unknown[0])} is not a variable or a term of the triples")
+            self.remarks.append(line)
+            return
+        if _STATEMENT.search(" ".join("?" if name else "#" if term else token.lower() for token, name, term in tokens)):
             self.remarks.append(line)
             return
         tokens = [(token, name, term) for token, name, term in tokens if name or term is not None]

@@ -24,6 +24,7 @@ _ABOUT_CONCORDANCES = re.compile(
 _ENGLISH = {"the", "we", "is", "are", "of", "where", "every", "each", "here", "appears", "around"}
 _NEUTRAL_WORDS = {"and", "och", "twice", "times", "headline", "title", "line", "x", "are"}
 _REPEATED = re.compile(r"\W{0,6}?(?:(twice|two times|två gånger)|[x×] ?([1-9])\b|([1-9]) ?(?:[x×]|times|gånger))")
+_ASIDE = re.compile(r"\([^()]*\)")
 _SET_OFF = re.compile(r"(?:[\[*|<_] ?| {2})\Z")
 
 
@@ -106,7 +107,10 @@ class _Reader:
         # A definition may begin with a question of its own.
         refuse_doubts(around if stretches or len(line.tokens) < 3 else around.replace("?", ""))
         if not stretches:
-            self.under_denial = around.rstrip("*_ ").endswith(":") and bool(DENIAL.search(around[-40:]))
+            # An aside on the string itself, “(Färg does not count)”, denies nothing in the list below.
+            heading = _ASIDE.sub(lambda aside: "" if folded(self.keyword) in folded(aside[0]) else aside[0], around)
+            heading = re.split(r"\. |, so ", heading[-40:])[-1]
+            self.under_denial = heading.rstrip("*_ ").endswith(":") and bool(DENIAL.search(heading))
         for (first, last), fits in stretches.items():
             start, end = line.starts[first], line.tokens[last - 1].end()
             nearby = re.split(r"#|\. ", around[:start])[-1] + " " + re.split(r"#|\. ", around[end:])[0]

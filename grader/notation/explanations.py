@@ -59,6 +59,7 @@ _CONCLUSION = _words(rf"(?:and )?(?:(?:{_CONCLUDING})\b|[-=]>)")
 _LINK = re.compile(r"(?<![<>!])[=≈]|~")
 _FIGURE = re.compile(r"(?<![\w^{.])(?<![a-z][-+])\.?\d")
 _ORDER = re.compile(r"(?<!\w)(?:[OΘ]|[Tt]heta) ?\(")
+_ORDER_THEN_REASON = re.compile(r"^([OΘ] ?\((?:[^()]|\([^()]{0,80}\)){1,80}\)): ")
 _TERM = re.compile(r"(?<!\w)[A-Za-z](?<!O) ?[(\[]")
 _NUMBERED = _words(r"\b(mapping|partition|clustering|class|option|case|term|step|line) (\d)\b(?![.,/]\d)")
 _LABEL_LINE = re.compile(r": *\n+(?=[-\d(]|O\()")
@@ -100,6 +101,8 @@ def statements(text: str, style: Style, names: tuple[str, ...]) -> Sequence[Stat
     text = _NUMBERED.sub(r"\1_\2", _OPINION.sub(", ", re.sub(r"\b(?:i\.e|e\.g)\.", ",", text)))
     text = re.sub(r"\|(\w)\|", lambda size: f" {size[1]}" if size[1] in style.variables else size[0], text)
     text = re.sub(r"(?i)\b(?:costs|runs in)\b", "takes", text).replace("et al.", "et al")
+    if len(_ORDER.findall(text)) == 1:
+        text = _ORDER_THEN_REASON.sub(r"\1; ", text)
     value = _ORDER if style.variables and _ORDER.search(text) else _FIGURE
     name = re.compile("|".join(map(_name_pattern, names)) or "(?!)")
     found: list[Statement] = []

@@ -38,7 +38,7 @@ _EVEN = re.compile(
 )
 _CERTAIN = re.compile(
     r"\b(?:(?:only|just) (?:one|a single) (?:class|outcome|of)|one (?:class|outcome) only|(?<!less )certain(?:ty)?|pure"
-    r"|deterministic|homogeneous|all \w+ (?:\w+ ){0,3}(?:same|one|single) class)\b"
+    r"|deterministic|homogeneous|(?:all \w+|everything) (?:\w+ ){0,3}(?:same|one|single) class)\b"
 )
 _ABSENT = re.compile(r"\bone (?:\w+ ){1,3}is (?:empty|absent|impossible)\b")
 
@@ -101,6 +101,8 @@ def _claim(runs: Sequence[Run], size: int, value_of: Callable[[Run], Number | No
         value = _IN_FIGURES[word] if spelt else value_of(run) if run.is_arithmetic else None
         if word in ("50 / 50", "50 - 50"):
             shape.append("even")
+        elif re.fullmatch(r"100 [/-] 0|0 [/-] 100", word):
+            shape.append("certain")
         elif value is not None:
             (probabilities if about_probability and not following.startswith("bit") else values).append(value)
             shape.append("#")

@@ -76,7 +76,7 @@ def _as_rows(lines: Sequence[str], words: Words) -> Iterator[str]:
     header: list[str] = []
     for line in lines:
         cells = cells_of(line) if line.strip() else []
-        labels = [cell for cell in cells if re.fullmatch(_TERM, cell) or _gram(cell, words)]
+        labels = [cell for cell in cells if _names_a_gram(cell, words)]
         values = cells[-len(header) :]
         if len(labels) > 1 and len(labels) >= len(cells) - 1 and not re.search(r"\d", line):
             header = labels
@@ -86,6 +86,12 @@ def _as_rows(lines: Sequence[str], words: Words) -> Iterator[str]:
         else:
             header = []
             yield line
+
+
+def _names_a_gram(cell: str, words: Words) -> bool:
+    """P(a, b) does, where P(x, y) is the title of a column."""
+    term = re.fullmatch(_TERM, cell)
+    return bool(_subject(term, words)[0] if term else _gram(cell, words))
 
 
 def _is_cell(text: str) -> bool:

@@ -36,7 +36,7 @@ _COUNT_BEFORE = re.compile(rf"({_NUMBER} ?[×*]|{_NUMBER} ?x(?= )|{_SPELT}(?= ))
 _COUNT_ALONE = re.compile(rf"(?:{_COUNT}|{_NUMBER}$)", re.IGNORECASE)
 _ONLY_COUNT = re.compile(_COUNT, re.IGNORECASE)
 _OR = re.compile(r"\b(?:or|eller)\b", re.IGNORECASE)
-_BESIDE = re.compile(rf"(.*\D) ({_NUMBER})|({_NUMBER}) (\D.*)")
+_BESIDE = re.compile(rf"(.*\D|.*\d(?= \d\d?$)) ({_NUMBER})|({_NUMBER}) (\D.*)")
 _BRACKET = re.compile(r" ?\(([^()]*)\)")
 _INSIDE_WORD = re.compile(r"\w*(?:\[([^\[\]]+)\]|\*\*([^*]+)\*\*|<([^<>]+)>)\w*|\*([^*]+)\*|_([^_]+)_")
 _IN_CONTEXT = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
@@ -52,6 +52,8 @@ _LEAD_IN = re.compile(
     r"|(?:answer|svar|results?|strings?|following|total) ?:) ?",
     re.IGNORECASE,
 )
+_OPENING = re.compile(r"^(?:(?:Only|Just|Again|Now|Here),? )?(?:(?:I|[Ww]e|[Yy]ou) (?:get|got|find|found|count):? )?")
+_REQUIREMENT = re.compile(r"\b(?:need|requir|must\b|optional)")
 _TOTAL = re.compile(
     r"(?:[-–—,;] )?\(?\b(?:(?:in )?total(?:t| of)?:? ?([1-9]\d{0,3})(?: matches)?|(?:so |there are )?([1-9]\d{0,3}) "
     r"(?:(?:matches )?(?:in total|in all|total|altogether)|matches))\b\)?[.:]?",
@@ -134,8 +136,19 @@ class _Reader:
             raise UnreadableError(f"it speaks of {totals[0]} matches, and lists {counts.total()}")
         if self.nothing == bool(counts):
             raise UnreadableError("it lists matches and says that there are none" if counts else "it lists no matches")
-        pass_over(self.remarks, counts, self._named_in)
+        for remark in self.remarks:
+            self._pass_over(remark, counts)
         return Listing(counts, [self._released(remark) for remark in self.remarks])
+
+    def _pass_over(self, remark: str, counts: Counter[str]) -> None:
+        named = self._named_in(remark)
+        if _REQUIREMENT.search(remark):  # “One "en" is needed” speaks of a part of a match.
+            named = {name for name in named if name in counts or not any(name in string for string in counts)}
+        try:
+            pass_over([remark], counts, lambda _: named)
+        except UnreadableError:
+            quoted = excerpt(self._released(remark))
+            raise UnreadableError(f"it is not clear whether {quoted} changes the answer") from None
 
     def _hold(self, match: re.Match[str]) -> str:
         """Sets a quoted string aside, so that nothing in it is taken for a separator."""
@@ -143,7 +156,7 @@ class _Reader:
         if string not in self.text:
             string = string.replace("\\n", "\n").replace("\\t", "\t").replace("\\s", " ")
         if string not in self.text and match[0][0] == "`":
-            return string
+            return _QUOTED.sub(self._hold, string)
         self.quoted.append(string)
         return f"\0{len(self.quoted) - 1}\0"
 
@@ -178,7 +191,7 @@ class _Reader:
             return []
         if _TOTAL.fullmatch(line):
             return []
-        line = re.sub(r"^(?:Only|Just) ", "", line)
+        line = _OPENING.sub("", line)
         if lead_in := _LEAD_IN.match(line):
             return self._list(line[lead_in.end() :]) if lead_in.end() < len(line) else []
         line = line if self.stops_count else line.removesuffix(".")

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from grader.errors import UnreadableError
+from grader.notation import wording
 from grader.notation.lists import MOST_ELEMENTS, without_enumerators
 from grader.notation.mentions import Words, class_name, tidied
 
 MOST_MENTIONS = 100
 
 _CLASS_OF = re.compile(r"(?<!\w)(?:pi|class|cluster|[cC]) ?\( ?([^()\n]{1,40}?) ?\)")
+_NEXT_SENTENCE = re.compile(r"\. |,? (?=because |since )")
 _TOKEN = re.compile(r"(?:_\{[^{}\n]{0,20}\}|\w)+(?:['-]\w+)*|[-=]+>|\S")
 # Each token becomes one letter, so that a layout is a pattern: w is a word, n a name or other prose.
 _SIGNS = {
@@ -58,7 +60,8 @@ def read_partitions(text: str, words: Words, class_count: int) -> tuple[list[Men
     rows = without_enumerators(text).split("\n")
     if len(rows) > MOST_ELEMENTS:
         raise UnreadableError(f"it has more than {MOST_ELEMENTS:,} lines")
-    for number, row in enumerate(_turned(rows, words)):
+    rows = [part for row in _turned(rows, words) for part in _without_prose(row, words, typed)]
+    for number, row in enumerate(rows):
         line = _Line(row, words, typed)
         entries = line.entries()
         found = [] if entries else list(line.bracketed()) or list(line.bare(class_count))
@@ -85,6 +88,14 @@ def _turned(rows: list[str], words: Words) -> list[str]:
             turned = [f"{word} = {name}" for word, name in zip(top, names, strict=True) if words.find(word)]
             return rows[:at] + turned + rows[rows.index(below, at) + 1 :]
     return rows
+
+
+def _without_prose(row: str, words: Words, typed: set[str]) -> list[str]:
+    """Where one sentence names the classes and others justify them, each becomes a line."""
+    parts = _NEXT_SENTENCE.split(row)
+    if not 1 < len(parts) < 20 or any(map(wording.AFTERTHOUGHT.match, parts)) or _Line(row, words, typed).entries():
+        return [row]
+    return parts if any("=" in part and len(_Line(part, words, typed).entries()) > 1 for part in parts) else [row]
 
 
 def _enter(named: Mention, name: str, members: Sequence[str]) -> None:

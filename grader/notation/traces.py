@@ -66,6 +66,8 @@ class WrittenTrace:
 def read_trace(text: str, words: tuple[str, ...], length: int) -> WrittenTrace:
     sentence = Sentence(words, length)
     text = structured(text if len(text) > LONGEST_STRUCTURE else trace_tables.with_bars(text))
+    if not any("'re" in word for word in words):
+        text = re.sub(r"(?<=\w)'re\b", " are", text)  # Or “we're” would hold a reduce.
     refuse_second_thoughts(text, sentence.words)
     lines = [line.strip() for line in without_enumerators(text).split("\n") if line.strip() and not is_rule(line)]
     if len(lines) > MOST_LINES or sum(map(text.count, "|&[(")) > MOST_CELLS:
@@ -77,6 +79,7 @@ def read_trace(text: str, words: tuple[str, ...], length: int) -> WrittenTrace:
         move_count, arc_count = move_count + len(row.moves), arc_count + len(row.arcs)
         if len(rows) > MOST_LINES or move_count > 2 * MOST_STEPS or arc_count > MOST_ARCS:
             raise UnreadableError(f"it has more than {MOST_STEPS} steps or {MOST_ARCS:,} arcs")
+    rows = [row for row in rows if not _says_one_is_empty(row, sentence)]
     unread = next((row.remark for row in rows if not row.shown and _may_be_a_step(row.remark, sentence)), "")
     shown = [row for row in rows if row.shown]
     if not shown:
@@ -108,6 +111,15 @@ def _add(rows: list[Row], row: Row) -> None:
         rows[-1] = replace(last, moves=last.moves + row.moves, stack=stack, buffer=buffer, arcs=last.arcs + row.arcs)
     else:
         rows.append(row)
+
+
+def _says_one_is_empty(row: Row, sentence: Sentence) -> bool:
+    """“Now the queue is empty, so we are done” is no step."""
+    return (
+        {row.stack, row.buffer} == {None, ()}
+        and not (row.moves or row.arcs)
+        and bool(_other_words(row.remark, sentence))
+    )
 
 
 def _table_row(record: dict[str, str], sentence: Sentence) -> Row:
