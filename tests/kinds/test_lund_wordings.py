@@ -46,7 +46,8 @@ def mark(item, text, *earlier):
         ("1.7.3", 'Only färgen, twice, since at least one "en" is needed.'),
         (
             "1.26",
-            f"I'll leave ROOT out. We start with an empty stack and all three words in the queue.\n{RUN}\nNow the queue is empty, so we're done.",
+            "I'll leave ROOT out. We start with an empty stack and all three words in the queue.\n"
+            f"{RUN}\nNow the queue is empty, so we're done.",
         ),
         ("1.6", f"I found six (the capital Färg doesn't count):\n{KWIC}"),
         ("1.12", ENTROPY + "max at 50/50, min at 100/0"),
