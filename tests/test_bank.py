@@ -12,6 +12,7 @@ from reference.exact import log
 
 SAMPLES = Path(__file__).parents[1] / "submissions" / "samples"
 # Model-labelled: an item's status or points, or whether its automatic share is earned in `full` or is `less`.
+# `or review` marks an answer that an examiner could decide, but that the grader cannot read yet.
 SAMPLE_MARKS = json.loads(Path(__file__).with_name("sample_marks.json").read_text("utf-8"))
 # The points that are automatic without programs, those with them, and the total.
 POINTS = {
@@ -96,6 +97,8 @@ def label(mark, like):
     """In the terms of the label that it is compared with."""
     if not isinstance(like, str):
         return mark.points
+    if like.endswith(" or review"):
+        return like if mark.in_doubt else f"{label(mark, 'full')} or review"
     if like not in ("full", "less") or mark.status == "blank" or mark.in_doubt:
         return mark.status
     return "full" if mark.points == mark.item.automatic_points else "less"

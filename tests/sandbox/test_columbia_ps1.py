@@ -217,7 +217,9 @@ def test_the_report_of_6(marked):
     assert (mark.mistake, mark.points) == ("score-not-reproduced", Fraction(5, 4))
 
 
-@pytest.mark.parametrize(("stop_term", "points", "mistake"), [(STOP_TERM, 17, None), ("", Fraction(17, 8) + Fraction(119, 32), "no-stop")])
+@pytest.mark.parametrize(
+    ("stop_term", "points", "mistake"), [(STOP_TERM, 17, None), ("", Fraction(17, 8) + Fraction(119, 32), "no-stop")]
+)
 def test_a_handed_in_prediction_file(exam, tmp_path, stop_term, points, mistake):
     def run(code, *arguments, into):
         with (tmp_path / into).open("w") as output:
