@@ -3,8 +3,8 @@
 Each tool marks the same class of distinct submissions from its command line, offline, and writes its results. Its
 time is that of every process that it starts. The peers are not dependencies; install them somewhere else:
 
-    python -m venv /tmp/peers && /tmp/peers/bin/pip install check50 nbgrader
-    python benchmarks/programs.py --peers /tmp/peers
+    python -m venv ../peers && ../peers/bin/pip install check50 nbgrader
+    python benchmarks/programs.py --peers ../peers
 """
 
 import argparse

@@ -3,6 +3,7 @@
 import json
 import os
 import selectors
+import shutil
 import signal
 import subprocess
 import sys
@@ -44,6 +45,8 @@ def sandbox_problem() -> str | None:
     """Why programs cannot be confined here, if they cannot. It is tried once."""
     if sys.platform != "linux":
         return "this is not Linux"
+    if not shutil.which("bwrap"):
+        return "bwrap is not installed"
     setup = {"files": {"probe.py": "def probe(): pass"}, "source": "probe.py", "function": "probe", "first_line": 1}
     run = _run(Job(setup, [], Limits()), False, ())
     return None if run.ending == "finished" else run.message or run.ending
@@ -93,14 +96,23 @@ def _converse(command: list[str], setup: dict[str, Any], job: Job, folder: str, 
         except _EndedError as error:
             ended = error
         finally:
-            # When bubblewrap ends, its namespace of processes ends with it.
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            _stop(process)
         if stage == "starting":
             told = cast(IO[bytes], process.stderr).read(500).decode(errors="replace").strip()
             return Run("unavailable", message=told or "the runner did not start")
     ending = "not-compiled" if stage == "loading" and ended.ending == "crashed" else ended.ending
     return Run(ending, replies, ended.message)
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    """The runner may first end by itself, since the time of a process killed with its namespace is counted nowhere."""
+    cast(IO[bytes], process.stdin).close()
+    with selectors.DefaultSelector() as selector:
+        selector.register(cast(IO[bytes], process.stdout), selectors.EVENT_READ)
+        selector.select(CHECK_SECONDS)
+    # When bubblewrap ends, its namespace of processes ends with it.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 class _Conversation:
