@@ -54,7 +54,8 @@ _MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
 HEDGE = _words(
     r"\?|±|\+/?-|\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|wrong|incorrect|mistaken?|disregard"
     r"|scratch that|oops|dunno|idk|no (?:idea|clue)|presumably|doubt\w*|kanske|vielleicht)\b"
-    r"|(?:\bnot|\b\w+n't) (?:really|sure|certain|right|correct|quite|true|think|it|the answer|know(?! (?-i:[A-Z][a-z])))\b"
+    r"|(?:\bnot|\b\w+n't) (?:really|sure|certain|right|correct|quite|true|think|it|the answer"
+    r"|know(?! (?-i:[A-Z][a-z])))\b"
     r"|[,.;-] *(?:no|not|nope|false)\W*$"
 )
 # In an explanation, most hedges are about something else. These cast doubt on the answer wherever they stand.
