@@ -185,7 +185,7 @@ class DefinitionKey(Key):
 
 
 def _is_near(value: Number, extreme: Extreme) -> bool:
-    return math.isclose(value, extreme.value, rel_tol=0.01)
+    return -1e9 < value < 1e9 and math.isclose(value, extreme.value, rel_tol=0.01)
 
 
 def _refuse_strange_words(runs: Sequence[Run], at: int) -> None:

@@ -19,16 +19,19 @@ storage sum tag term tf-idf time token total transition tree trigram type unigra
 vocabulary weight width word
 """
 _BEFORE = """
-a about again also am an and approx approximately are around at be become becomes been being by ca circa clearly come
-comes compute computed contain contains do does equal equals estimated evaluates exactly find finds for found from get
-gets getting give given go got had has have having here hold holds i'd i.e in indeed into is it it's its just leaves
-left make making means namely need needed needs obtain obtained obtains obviously on only out perform performs
-precisely produce produces reach reaches really remain remains require required requires return returns roughly
-rounded rounding say simplified simply still take takes taking that that's the then there think this use uses using
-was we were which with would write yield you är blir cirka svar
+a about achieve achieved achieves again also am an and approx approximately are around assign assigns at attains be
+become becomes been being believe blir by ca calculate calculated choose circa cirka clearly come comes compute
+computed conclude contain contains counted derive derived determine do does equal equals estimated evaluate evaluates
+exactly find finds for found from gave get gets getting give given go got had has have having hence here hold holds
+i'd i.e in indeed into is it it's its just leaves left make making means measured namely need needed needs obtain
+obtained obtains obviously on only out perform performs precisely predict predicts produce produces reach reaches
+really remain remains require required requires return returns roughly rounded rounding say see shows simplified
+simply still svar take takes taking that that's the then there think this took totalling turns use uses using was we
+were which with would write yield yielded yielding you är
 """
 _BEFORE_TO = """
-adds amounts clipped comes equal equivalent evaluates leads reduces round rounded rounds set simplifies sums up
+adds amount amounts clipped come comes corresponds down equal equates equivalent evaluates leads out reduces round
+rounded rounds set simplifies sum sums translates up
 """
 _AFTER = """
 a according after all altogether an and approx approximately are at based by correct different distinct each exactly
@@ -72,7 +75,12 @@ def strange_neighbour(words: Sequence[str], labelled: bool) -> str | None:
         case [head, "to"]:
             known = head in BEFORE_TO
         case [*_, word]:
-            known = word in BEFORE or _is_name(before[-1]) or (len(word) == 1 and word.isalpha())
+            known = (
+                word in BEFORE
+                or word.removesuffix("s") in NOUNS
+                or _is_name(before[-1])
+                or (len(word) == 1 and word.isalpha())
+            )
         case _:
             known = True
     if not known:

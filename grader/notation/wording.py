@@ -70,7 +70,9 @@ AFTERTHOUGHT = _words(
     r"|halved|doubled|squared|negated)(?:[.,;)?!\n]|$)|or\b|(?:then )?(?:times|plus|minus|divided|multiplied)\b)"
 )
 # These hedge a value in their own clause, and are plain English elsewhere.
-NEARBY_HEDGE = _words(r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #")
+NEARBY_HEDGE = _words(
+    r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #|^is it"
+)
 COMPARISON = _words(
     r"\b(?:at (?:the |a )?(?:least|most|best|worst|minimum|maximum)|tops|than"
     r"|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"

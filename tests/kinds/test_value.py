@@ -99,6 +99,8 @@ MORE = {
         ("log2(15/7)", "log(15/7, 2)"),
         ("-inf", "neg. infinity"),
         ("28", "28 is the lowest cost"),
+        ("28", "The best path costs 28"),
+        ("28", "It works out to 28"),
         ("28", "It comes to 28 via PL"),
     ],
     "wrong": [
@@ -146,6 +148,7 @@ MORE = {
         ("28", "28. No."),
         ("28", "maybe 28"),
         ("28", "28?"),
+        ("28", "is it 28"),
         ("28", "28 + x"),
         ("28", "28n"),
         ("28", "28 n"),
