@@ -36,8 +36,9 @@ class RubricLine(NamedTuple):
 class Item:
     """`keys` has one key for each accepted answer; `solution` is that of the first.
 
-    `credits` is the share of what a named mistake would cost that is given back. `follows` has the ids of earlier items
-    that feed this one, and `keys_following` solves it again from a student's own answers to those.
+    `credits` is the share of what a named mistake would cost that is given back, and `wordings` the author's own
+    feedback for it. `follows` has the ids of earlier items that feed this one, and `keys_following` solves it again
+    from a student's own answers to those.
     """
 
     id: str
@@ -47,6 +48,7 @@ class Item:
     solution: Solution[object] | None = None
     rules: Rules = field(default_factory=Rules)
     credits: Mapping[str, Fraction] = field(default_factory=dict)
+    wordings: Mapping[str, str] = field(default_factory=dict)
     rubric: Sequence[RubricLine] = ()
     model_answer: str = ""
     rubric_needs_answer: bool = False

@@ -1,7 +1,7 @@
 """Marks one answer. Grading a class, the self-test and the Python API all come through here."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -192,8 +192,8 @@ def _judged(key: Key, text: str, item: Item) -> Judgement:
 
 
 def _adjusted(judgement: Judgement, item: Item) -> Judgement:
-    """Applies the author's choices on partial credit."""
-    reasons = list(judgement.reasons)
+    """Applies the author's choices on feedback and partial credit."""
+    reasons = [_reworded(reason, item.wordings) for reason in judgement.reasons]
     outcomes = {reason.outcome for reason in reasons}
     if not item.rules.partial_credit and outcomes != {"earned"}:
         outcome: Outcome = "lost" if "lost" in outcomes else "pending"
@@ -216,6 +216,12 @@ def _adjusted(judgement: Judgement, item: Item) -> Judgement:
             ),
         )
     return judgement._replace(reasons=reasons)
+
+
+def _reworded(reason: Reason, wordings: Mapping[str, str]) -> Reason:
+    if not reason.mistake or reason.mistake.name not in wordings:
+        return reason
+    return reason._replace(mistake=replace(reason.mistake, feedback=wordings[reason.mistake.name]))
 
 
 def _worth(judgement: Judgement) -> tuple[bool, Fraction, Fraction, bool]:

@@ -164,3 +164,15 @@ def test_an_item_can_only_follow_an_earlier_one(exam_from):
 def test_the_justification_of_a_wrong_verdict_need_not_wait(item_from, text, points, pending):
     mark = item_from("answer: no\nrubric: [{points: 5, text: Why}]\nrubric_needs_answer: true", points=10)(text)
     assert (mark.points, mark.pending) == (points, pending)
+
+
+@pytest.mark.parametrize(
+    ("solver", "given", "text", "mistake"),
+    [
+        ("equivalent_pcfg", "{model: {'*': {a: 1}, a: {a: .4, STOP: .6}}}", "S -> a S 0.6 | a 0.4", "swapped-stop"),
+        ("sequence_grammar", "{system: arc-standard}", "SH, X X RA, X LA X", "other-system"),
+    ],
+)
+def test_the_authors_feedback_replaces_the_solvers(item_from, solver, given, text, mistake):
+    mark = item_from(f"solver: {solver}\ngiven: {given}\nmistakes: {{{mistake}: {{feedback: See week 3.}}}}")
+    assert (mark(text).mistake, mark(text).diagnoses) == (mistake, ["See week 3."])

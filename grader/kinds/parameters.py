@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import CellView, Figure, Judgement, Key, TableView, requirement_reasons
@@ -52,7 +52,7 @@ class HmmKey(Key):
             unfinished = bool(hmm.fault()) or not hmm.automaton.final
             _refuse_to_fail(written.doubts, written.remarks if unfinished else ())
         requirements = _within_range(requirements, hmm.transitions, hmm.emissions)
-        return _judgement(self.solution, requirements, str(hmm).split("\n"), _hmm_figures(hmm))
+        return _judgement(requirements, str(hmm).split("\n"), _hmm_figures(hmm))
 
     def _check(self, hmm: Hmm) -> list[Requirement]:
         if hmm.size > MOST_ARCS:
@@ -96,7 +96,7 @@ class TranslationKey(Key):
                 doubts.append("its positions seem to count from 0")
             _refuse_to_fail(doubts, written.remarks if task.fault(given) else ())
         requirements = _within_range(requirements, given.translation, given.alignment)
-        return _judgement(self.solution, requirements, list(task.model.lines(given)), self._figures(given))
+        return _judgement(requirements, list(task.model.lines(given)), self._figures(given))
 
     def _counted_from_one(self, given: TranslationParameters) -> TranslationParameters:
         def later(position: str) -> str:
@@ -153,18 +153,10 @@ def _refuse_to_fail(doubts: Sequence[str], remarks: Sequence[str]) -> None:
         raise UnreadableError(f"the parameters alone are not a whole model, and {excerpt(remarks[0])} may add to them")
 
 
-def _judgement(
-    solution: Solution[Any], requirements: Sequence[Requirement], lines: Sequence[str], figures: Sequence[Figure]
-) -> Judgement:
+def _judgement(requirements: Sequence[Requirement], lines: Sequence[str], figures: Sequence[Figure]) -> Judgement:
     read_as = ", ".join(lines)
     shortened = read_as if len(read_as) <= LONGEST_READING else read_as[:LONGEST_READING] + "…"
-    return Judgement(requirement_reasons([as_worded(solution, each) for each in requirements]), shortened, figures)
-
-
-def as_worded(solution: Solution[Any], requirement: Requirement) -> Requirement:
-    """With the exam's own feedback for its mistake, if the author reworded it."""
-    name = requirement.mistake and requirement.mistake.name
-    return replace(requirement, mistake=next((x for x in solution.mistakes if x.name == name), requirement.mistake))
+    return Judgement(requirement_reasons(requirements), shortened, figures)
 
 
 def _hmm_figures(hmm: Hmm) -> list[Figure]:

@@ -67,7 +67,6 @@ class ProgramKey(Key):
         self.task, self.interface = solution.value, solution.value.interface
         self.tolerance = TOLERANCE if rules.tolerance is None else float(rules.tolerance)
         self._read = lru_cache(REMEMBERED_ANSWERS)(self._parsed)
-        self.feedback = {mistake.name: mistake.feedback for mistake in solution.mistakes}
 
     def notation(self) -> str:
         interface = self.interface
@@ -185,8 +184,7 @@ class ProgramKey(Key):
 
     def _loss(self, share: Fraction, what: str, outcome: _Outcome, mistake: Mistake[object] | None) -> Reason:
         fault = outcome.fault or outcome.requirements[0]
-        if mistake := mistake or fault.mistake:
-            mistake = Mistake(mistake.name, self.feedback.get(mistake.name) or mistake.feedback, None)
+        mistake = mistake or fault.mistake
         if not outcome.case.public:
             text = f"{what} fails only on hidden cases. {outcome.reply.get('stopped', '')}"
             return Reason("lost", share, text.strip(), "", mistake)

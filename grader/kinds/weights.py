@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from grader.errors import UnreadableError
 from grader.kinds.judgement import WHOLE, CellView, Figure, Judgement, Key, TableView, requirement_reasons
-from grader.kinds.parameters import as_worded
 from grader.kinds.rules import Rules
 from grader.kinds.value import number_key
 from grader.kinds.verdict import Verdict, best
@@ -33,7 +32,7 @@ class WinningWeightsKey(Key):
         if len(claims) > MOST_CLAIMS or len({check.met for check in checks}) > 1:
             raise UnreadableError(_SEVERAL)
         weights = claims[-1].values
-        reasons = requirement_reasons([as_worded(self.solution, checks[-1])])
+        reasons = requirement_reasons(checks[-1:])
         return Judgement(reasons, written(weights), [self._scores(weights)])
 
     def _scores(self, weights: Vector) -> TableView:

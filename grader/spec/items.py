@@ -66,6 +66,7 @@ def build_item(written: Any, outer: Scope, place: Place) -> Item:
         solution=solution,
         rules=scope.rules,
         credits={name: mistake.credit for name, mistake in spec.mistakes.items() if mistake.credit},
+        wordings={name: mistake.feedback for name, mistake in spec.mistakes.items() if mistake.feedback},
         rubric=[RubricLine(line.points, line.text) for line in spec.rubric],
         model_answer=spec.model_answer.strip("\n"),
         rubric_needs_answer=spec.rubric_needs_answer,
