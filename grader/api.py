@@ -67,7 +67,7 @@ def grade(
     if out is not None:
         from grader.render.reports import write_reports  # The self-test has no need of templates.
 
-        reveal = exam.solutions_open if solutions is None else solutions
+        reveal = exam.reveals(solutions)
         write_reports(exam, results, Path(out), reveal, lambda work: progress("Writing pages", work))
     return results
 
@@ -86,7 +86,7 @@ def _private(exam: Exam, *folders: str | Path) -> list[str]:
 
 def as_json(result: Result, solutions: bool | None = None) -> str:
     """One student's object, as in results.json."""
-    reveal = result.exam.solutions_open if solutions is None else solutions
+    reveal = result.exam.reveals(solutions)
     return json.dumps(data.student_object(result, reveal), ensure_ascii=False, indent=2) + "\n"
 
 

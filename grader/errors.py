@@ -31,3 +31,8 @@ def excerpt(text: str, length: int = 40) -> str:
     """A place in someone's text, short enough to quote in a message."""
     text = " ".join(text[: 4 * length].split())
     return f"“{text if len(text) <= length else text[:length] + '…'}”"
+
+
+def refuse_long_text(text: str, longest: int) -> None:
+    if len(text) > longest:
+        raise UnreadableError(f"it is longer than {longest:,} characters")

@@ -116,6 +116,10 @@ class Exam:
     def points(self) -> Fraction:
         return self.body.points
 
+    def reveals(self, solutions: bool | None) -> bool:
+        """Whether students see the key: as the caller asks, or else as the exam says."""
+        return self.solutions_open if solutions is None else solutions
+
     @cached_property
     def items(self) -> Mapping[str, Item]:
         return {member.id: member for member, _ in self.body.walk() if isinstance(member, Item)}

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from reference.grammar_strings import UNWEIGHTED_STEPS, derived_parts
 from reference.grammar_sums import Effort
-from reference.grammars import LONGEST_RULE, Grammar, Rule, String, flaw, quoted
+from reference.grammars import LONGEST_RULE, Grammar, Rule, String, quoted
 from reference.iob import Group, iob_tags
-from reference.solution import InputError, Mistake, Requirement, Solution, Step
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, flaw
 
 LONGEST_TEXT = 100
 

@@ -87,7 +87,7 @@ class Counts:
     def followers(self, history: Gram) -> dict[str, int]:
         """All words seen after the history, with their counts."""
         if not self._lists_all_after(history):
-            raise InputError("counts", f"add the count of every word seen {_place(history)}, or give a corpus")
+            raise InputError("counts", f"add the count of every word seen {where_seen(history)}, or give a corpus")
         return self._listed(history)
 
     def types(self, history: Gram) -> Working:
@@ -97,7 +97,7 @@ class Counts:
         if self._lists_all_after(history):
             return number(len(self._listed(history)))
         parameter = _types_parameter(history)
-        raise InputError(parameter, f"give {parameter}, with the number of distinct words seen {_place(history)}")
+        raise InputError(parameter, f"give {parameter}, with the number of distinct words seen {where_seen(history)}")
 
     def size(self) -> int:
         """The size of the vocabulary."""
@@ -251,7 +251,7 @@ class Counts:
         most = min((limit for limit in limits if limit is not None), default=None)
         if given.value < least or (most is not None and given.value > most):
             allowed = f"at least {least}" if most is None else f"{least}" if most == least else f"{least} to {most}"
-            problem = f"{show(given.value)} distinct words cannot be seen {_place(history)}"
+            problem = f"{show(given.value)} distinct words cannot be seen {where_seen(history)}"
             raise InputError(_types_parameter(history), f"{problem}; the other data allow {allowed}")
 
 
@@ -267,7 +267,7 @@ def _read_table(table: Mapping[str, Fraction], parameter: str = "counts") -> dic
     return grams
 
 
-def _place(history: Gram) -> str:
+def where_seen(history: Gram) -> str:
     return f"after '{' '.join(history)}'" if history else "in the corpus"
 
 

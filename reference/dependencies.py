@@ -11,6 +11,8 @@ from reference.solution import InputError, Mistake, Solution, Step
 Arc: TypeAlias = tuple[int, int]
 
 LONGEST_ENUMERATED = 6
+# The head of a word that has none, in an unfinished or faulty tree.
+UNATTACHED = -1
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,21 @@ from functools import cached_property
 from typing import Literal
 
 from reference.automata import START, STOP, Arc, Automaton, State, TooMuchWorkError, first_difference, language_model
-from reference.parameters import NOT_NORMALISED, Condition, Rows, briefly, fault, require_writable, row_fault, written
-from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table
+from reference.grammars import quoted
+from reference.parameters import NOT_NORMALISED, Condition, Rows, briefly, require_writable, row_fault, written
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table, flaw
 
 MOST_STATES = 60
 MOST_TRANSITIONS = 500
 MOST_ARCS = 20_000
 MOST_WORK = 40_000
 
-_NO_STOP = fault("no-stop", f"The HMM never stops, so it gives no string a probability. It needs {STOP}.")
-_NO_START = fault("no-start", f"The HMM needs start probabilities, which are the transitions from {START}.")
-_NO_EMISSIONS = fault("no-emissions", "An HMM has states that emit the words. The emission parameters are missing.")
-_SWAPPED = fault("swapped", "The probabilities of stopping and of going on are the wrong way round.")
-_EMPTY_STRING = fault("empty-string", "The HMM can stop before it has emitted a word, and the model cannot.")
-_SHARED = fault(
+_NO_STOP = flaw("no-stop", f"The HMM never stops, so it gives no string a probability. It needs {STOP}.")
+_NO_START = flaw("no-start", f"The HMM needs start probabilities, which are the transitions from {START}.")
+_NO_EMISSIONS = flaw("no-emissions", "An HMM has states that emit the words. The emission parameters are missing.")
+_SWAPPED = flaw("swapped", "The probabilities of stopping and of going on are the wrong way round.")
+_EMPTY_STRING = flaw("empty-string", "The HMM can stop before it has emitted a word, and the model cannot.")
+_SHARED = flaw(
     "emission-counted-twice",
     "A state that emits several words shares its probability among them. The transition into it must cover them all.",
 )
@@ -93,26 +94,26 @@ class EquivalentHmm:
         # A bigram HMM is a trigram HMM that ignores the earlier state.
         if hmm.memory > {"bigram": 1, "trigram": 2}.get(self.order, hmm.memory):
             return [Requirement(False, one, f"A {self.order} HMM is asked for, and this looks further back.")]
-        flaw = hmm.fault()
+        fault = hmm.fault()
         string = self._difference(hmm)
         if string is None:
             return [
                 Requirement(True, one, "The HMM gives every string the model's probability."),
-                Requirement(False, one, flaw, "", NOT_NORMALISED)
-                if flaw
+                Requirement(False, one, fault, "", NOT_NORMALISED)
+                if fault
                 else Requirement(True, one, "Its parameters are normalised."),
             ]
         if (started := _with_only_start(hmm)) and self._difference(started) is None and not started.fault():
             return [
                 Requirement(True, one, "Started in its only state, the HMM gives every string the right probability."),
-                Requirement(False, one, str(flaw), "", _NO_START),
+                Requirement(False, one, str(fault), "", _NO_START),
             ]
-        shown = f"“{' '.join(string)}”" if string else "the empty string"
+        shown = quoted(string)
         text = f"Your HMM gives {shown} probability {briefly(hmm.automaton.weight(string))}, and the model does not."
         detail = f"The model gives {briefly(self.model.weight(string))}."
-        mistake = self._diagnosis(hmm, string) or (NOT_NORMALISED if flaw else None)
+        mistake = self._diagnosis(hmm, string) or (NOT_NORMALISED if fault else None)
         differs = Requirement(False, one, text, detail, mistake)
-        return [differs, Requirement(False, one, flaw, "", mistake)] if flaw else [differs]
+        return [differs, Requirement(False, one, fault, "", mistake)] if fault else [differs]
 
     def _difference(self, hmm: Hmm) -> tuple[str, ...] | None:
         return first_difference(hmm.automaton, self.model, MOST_WORK)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from reference import arc_contests, rule_contests
 from reference.contests import Contest, side_by_side
-from reference.solution import InputError, Mistake, Solution, Step
+from reference.solution import InputError, Solution, Step, flaw
 from reference.term_parser import read_condition
 from reference.term_tokens import Vocabulary
 from reference.terms import Feature, NotationError, Term, negated, number
@@ -144,7 +143,7 @@ def _solution(
         if len(task.constraints) > 1
     }
     # These are found by examining the features, so no one answer stands for them.
-    known = [Mistake[Any](name, feedback, ()) for name, feedback in {**mistakes, **left_out}.items()]
+    known = [flaw(name, feedback) for name, feedback in {**mistakes, **left_out}.items()]
     limits = f"This is checked on {task.sample}, for at most {task.most_features} features."
     return Solution(task, [*steps, Step(conclusion)], known, [*conventions, limits])
 

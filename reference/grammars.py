@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from reference.exact import show
-from reference.solution import Mistake
 
 MOST_RULES = 300
 LONGEST_RULE = 20
@@ -116,8 +115,3 @@ def reachable(steps: Mapping[str, set[str]]) -> dict[str, set[str]]:
 
 def quoted(string: Sequence[str]) -> str:
     return f"“{' '.join(string)}”" if string else "the empty string"
-
-
-def flaw(name: str, feedback: str) -> Mistake[Any]:
-    """A mistake that shows in the form of a construction, and so has no one wrong answer."""
-    return Mistake(name, feedback, ())

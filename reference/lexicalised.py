@@ -9,8 +9,8 @@ from typing import Literal, TypeAlias
 
 from reference.grammar_strings import UNWEIGHTED_STEPS, derived_parts
 from reference.grammar_sums import Effort
-from reference.grammars import Grammar, Phrase, Rule, String, flaw, quoted
-from reference.solution import InputError, Mistake, Requirement, Solution, Step
+from reference.grammars import Grammar, Phrase, Rule, String, quoted
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, flaw
 
 Side: TypeAlias = Literal["left", "right", "either"]
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from reference.exact import rounded, show
-from reference.solution import InputError, Mistake
+from reference.solution import InputError, flaw
 
 Condition: TypeAlias = tuple[str, ...]
 # rows[condition][outcome], without the zeros.
@@ -15,12 +15,7 @@ Rows: TypeAlias = Mapping[Condition, Mapping[str, Fraction]]
 _WRITABLE = re.compile(r"[\w'.]+(?:-[\w'.]+)*")
 
 
-def fault(name: str, feedback: str) -> Mistake[Any]:
-    """A mistake that is recognised by running the answer, and so has no one value."""
-    return Mistake(name, feedback, ())
-
-
-NOT_NORMALISED = fault(
+NOT_NORMALISED = flaw(
     "not-normalised", "Parameters are probabilities: those with the same condition must be at least 0 and sum to 1."
 )
 

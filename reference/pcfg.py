@@ -13,10 +13,10 @@ from reference.automata import Automaton, language_model
 from reference.exact import rounded, show
 from reference.grammar_strings import Weight, language
 from reference.grammar_sums import DivergenceError, Effort, TooComplexError
-from reference.grammars import MOST_RULES, Grammar, Rule, String, flaw, quoted
+from reference.grammars import MOST_RULES, Grammar, Rule, String, quoted
 from reference.pcfg_comparison import compare
 from reference.regular_grammars import grammar_of
-from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table, flaw
 from reference.working import Working, number
 
 _STRINGS, _SUMS, _DISTRIBUTION = Fraction(1), Fraction(1), Fraction(3)
@@ -49,10 +49,13 @@ class SameDistribution:
         if all(each.met for each in requirements):
             return requirements
         meant, digits = _unrounded(grammar, self.example)
-        if meant == grammar or not _sums(meant).met or not all(each.met for each in self._check(meant)):
+        if meant == grammar or not _sums(meant).met:
+            return requirements
+        unrounded = self._check(meant)
+        if not all(each.met for each in unrounded):
             return requirements
         if digits >= 3:
-            return self._check(meant)
+            return unrounded
         doubt = "A person will decide on these probabilities."
         detail = "They are true roundings of right ones, but to too few digits to be sure."
         return [requirements[0], Requirement(None, _SUMS + _DISTRIBUTION, doubt, detail)]

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from reference.exact import show
-from reference.parameters import briefly, fault
-from reference.solution import InputError, Mistake, Requirement, Solution, Step, require_known
+from reference.parameters import briefly
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, flaw, require_known
 from reference.working import distinct, number, total
 
 MOST_CANDIDATES = 30
@@ -16,8 +16,8 @@ MOST_FEATURES = 30
 
 Vector: TypeAlias = tuple[Fraction, ...]
 
-_TIE = fault("tie", "A tie does not ensure the output. The candidate must score strictly more than every other.")
-_LOWEST = fault("lowest-score", "The model outputs the candidate with the highest score, not the lowest.")
+_TIE = flaw("tie", "A tie does not ensure the output. The candidate must score strictly more than every other.")
+_LOWEST = flaw("lowest-score", "The model outputs the candidate with the highest score, not the lowest.")
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,13 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from reference.grammar_strings import UNWEIGHTED_STEPS, language
 from reference.grammar_sums import Effort, TooComplexError
-from reference.grammars import Grammar, Rule, String, flaw, quoted
-from reference.solution import InputError, Mistake, Requirement, Solution, Step
-from reference.transitions import Configuration, IllegalMoveError, Parser
+from reference.grammars import Grammar, Rule, String, quoted
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, flaw
+from reference.transitions import MOVES, Configuration, Parser
 
 System: TypeAlias = Literal["arc-standard", "arc-hybrid"]
 Root: TypeAlias = Literal["none", "buffer"]
 
-MOVES = ("SH", "LA", "RA")
 
 _ROOTS: dict[Root, str] = {"none": "with no root vertex", "buffer": "with a root vertex first in the buffer"}
 # The moves that two vertices take. A grammar that goes wrong so soon has not caught the system at all.
@@ -52,10 +51,8 @@ def valid_sequences(system: System, root: Root, vertices: int) -> frozenset[Stri
     def endings(stack: tuple[int, ...], buffer: tuple[int, ...]) -> list[String]:
         configuration = Configuration(stack, buffer)
         found: list[String] = [()] if configuration.terminal else []
-        for move in MOVES:
-            with suppress(IllegalMoveError):
-                after = parser.apply(move, configuration)
-                found += [(move, *rest) for rest in endings(after.stack, after.buffer)]
+        for move, after in parser.successors(configuration):
+            found += [(move, *rest) for rest in endings(after.stack, after.buffer)]
         return found
 
     first = parser.initial(vertices - (root == "buffer"))
@@ -114,7 +111,8 @@ class SequenceGrammar:
     def check(self, grammar: Grammar, conditions: Sequence[Condition] = ()) -> list[Requirement]:
         """Under the root convention that does most for the student."""
         layers = self._generated(grammar, conditions)
-        readings = [self._under(root, layers, self._diagnosis(grammar, conditions)) for root in _ROOTS]
+        mistake = self._diagnosis(grammar, conditions)
+        readings = [self._under(root, layers, mistake) for root in _ROOTS]
         return max(readings, key=lambda found: [sum(each.met is met for each in found) for met in (True, None)])
 
     def _under(self, root: Root, layers: Sequence[set[String]], mistake: Mistake[object] | None) -> list[Requirement]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from reference.counts import Counts, Gram
+from reference.counts import Counts, Gram, where_seen
 from reference.solution import InputError
 from reference.working import Working, number, total
 
@@ -127,5 +127,4 @@ def _has_seen_every_word(counts: Counts, history: Gram) -> bool:
 
 
 def _mass_name(history: Gram) -> str:
-    place = f"after '{' '.join(history)}'" if history else "in the corpus"
-    return f"The mass freed by discounting each distinct word seen {place}"
+    return f"The mass freed by discounting each distinct word seen {where_seen(history)}"

@@ -7,7 +7,7 @@ its summary, and its parameters are what an exam gives it.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from reference.exact import Number
 
@@ -75,6 +75,11 @@ class Mistake(Generic[V]):
     name: str
     feedback: str
     value: V
+
+
+def flaw(name: str, feedback: str) -> Mistake[Any]:
+    """A mistake that shows in the form of a construction, or in running it, and so has no one wrong answer."""
+    return Mistake(name, feedback, ())
 
 
 @dataclass(frozen=True)

@@ -9,23 +9,21 @@ from typing import Literal
 
 from reference.alignment_search import candidates
 from reference.exact import operand, show
-from reference.parameters import NOT_NORMALISED, Condition, Rows, briefly, fault, require_writable, rescaled, row_fault
-from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table
+from reference.parameters import NOT_NORMALISED, Condition, Rows, briefly, require_writable, rescaled, row_fault
+from reference.solution import InputError, Mistake, Requirement, Solution, Step, Table, flaw
 from reference.word_alignment import NULL, AlignmentModel, SentencePair, TranslationParameters
 
 # Foreign words times English positions squared, over all pairs: the work of one likelihood.
 MOST_WORK = 5000
 LONGEST_SENTENCE = 12
 
-_REVERSED_T = fault(
-    "reversed-t", "The t parameters are the wrong way round. t(f|e) is conditioned on the English word."
-)
-_REVERSED_ALIGNMENT = fault(
+_REVERSED_T = flaw("reversed-t", "The t parameters are the wrong way round. t(f|e) is conditioned on the English word.")
+_REVERSED_ALIGNMENT = flaw(
     "reversed-alignment", "The alignment parameters are the wrong way round. Check which position is the condition."
 )
-_IDENTITY = fault("identity-alignment", "Each word is aligned to the same position, but the word order differs.")
-_UNIFORM = fault("uniform-alignment", "Uniform alignment parameters waste probability on alignments that cannot work.")
-_WASTED = fault(
+_IDENTITY = flaw("identity-alignment", "Each word is aligned to the same position, but the word order differs.")
+_UNIFORM = flaw("uniform-alignment", "Uniform alignment parameters waste probability on alignments that cannot work.")
+_WASTED = flaw(
     "wasted-alignments", "The t parameters can serve, but too much probability goes to alignments that do not fit."
 )
 _FORMS = {
@@ -80,16 +78,16 @@ class RequiredLikelihood:
 
         A likelihood counts only if it survives rescaling the rows, or setting every parameter to 1 would earn it.
         """
-        flaw = self.fault(parameters)
+        fault = self.fault(parameters)
         scaled = TranslationParameters(rescaled(parameters.translation), rescaled(parameters.alignment))
         missed = [label for label, pair in self.pairs.items() if not self.reaches(parameters, pair)]
         hollow = [
             label
             for label, pair in self.pairs.items()
-            if flaw and label not in missed and not self.reaches(scaled, pair)
+            if fault and label not in missed and not self.reaches(scaled, pair)
         ]
         unusable = self._unusable(parameters.translation) or self._unusable(scaled.translation)
-        mistake = self._diagnosis(parameters, flaw, unusable) if flaw or missed else None
+        mistake = self._diagnosis(parameters, fault, unusable) if fault or missed else None
         each, good = Fraction(1, len(self.pairs)), len(self.pairs) - len(missed) - len(hollow)
         requirements = []
         if self._asks_much_of_t:
@@ -103,8 +101,8 @@ class RequiredLikelihood:
         if hollow:
             text = f"Pair {hollow[0]} has its likelihood only because the parameters are not normalised."
             requirements.append(Requirement(False, 3 * len(hollow) * each, text))
-        if good or flaw:
-            requirements.append(Requirement(not flaw, 2 * good * each, flaw or "The parameters are normalised."))
+        if good or fault:
+            requirements.append(Requirement(not fault, 2 * good * each, fault or "The parameters are normalised."))
         return [one if one.met else replace(one, mistake=mistake) for one in requirements]
 
     def _miss(self, parameters: TranslationParameters, missed: list[str]) -> str:
@@ -129,13 +127,13 @@ class RequiredLikelihood:
         return None
 
     def _diagnosis(
-        self, given: TranslationParameters, flaw: str | None, unusable: str | None
+        self, given: TranslationParameters, fault: str | None, unusable: str | None
     ) -> Mistake[object] | None:
         if self.solved_by(replace(given, translation=_turned(given.translation))):
             return _REVERSED_T
         if self.model.name == "ibm2" and self.solved_by(replace(given, alignment=_turned(given.alignment))):
             return _REVERSED_ALIGNMENT
-        if flaw:
+        if fault:
             return NOT_NORMALISED
         if unusable or self.model.name == "ibm1":
             return None

@@ -68,3 +68,18 @@ def item_from(exam_from):
         return lambda text: mark_answer(item, text)
 
     return load
+
+
+@pytest.fixture(scope="session")
+def failures():
+    """The texts that do not get this status, each with what it got."""
+
+    def find(mark, texts, status):
+        marks = {text: mark(text) for text in texts}
+        return {
+            text: (each.status, each.feedback(), each.fault)
+            for text, each in marks.items()
+            if each.status != status or each.fault
+        }
+
+    return find

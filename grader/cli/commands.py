@@ -42,7 +42,7 @@ def check(options: Namespace) -> str:
     _warn(_faults([result]))
     if options.json:
         return api.as_json(result, options.solutions)
-    return check_text(result, result.exam.solutions_open if options.solutions is None else options.solutions)
+    return check_text(result, result.exam.reveals(options.solutions))
 
 
 def key(options: Namespace) -> str:

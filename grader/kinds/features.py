@@ -9,13 +9,12 @@ from grader.kinds.judgement import Figure, Judgement, Key, PhraseView, TreeView,
 from grader.kinds.rules import Rules
 from grader.notation.features import read_features
 from reference.contests import Constituent, Link, Rivals
-from reference.dependencies import DependencyTree
+from reference.dependencies import UNATTACHED, DependencyTree
 from reference.feature_checks import check_features
 from reference.features import FeatureTask
 from reference.solution import Requirement, Solution
 
 MOST_RIVALS_DRAWN = 2
-NO_HEAD = -1
 
 
 class FeaturesKey(Key):
@@ -75,5 +74,5 @@ def _phrase(tree: Constituent, own: Collection[Constituent]) -> PhraseView:
 
 
 def _one_arc(link: Link) -> DependencyTree:
-    heads = [link.head if word == link.modifier else NO_HEAD for word in range(1, len(link.words) + 1)]
+    heads = [link.head if word == link.modifier else UNATTACHED for word in range(1, len(link.words) + 1)]
     return DependencyTree(heads, link.words)

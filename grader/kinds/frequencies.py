@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from grader.errors import UnreadableError
+from grader.errors import UnreadableError, refuse_long_text
 from grader.kinds.judgement import CellState, CellView, Judgement, Key, Reason, TableView
 from grader.kinds.rules import Rules
 from grader.kinds.value import ValueKey, claimed_value
-from grader.kinds.verdict import Verdict, best
+from grader.kinds.verdict import Verdict, best, not_found
 from grader.notation.frequencies import Entry, read_entries
 from grader.notation.lists import refuse_hedges, structured
 from grader.notation.mentions import Words
@@ -34,8 +34,7 @@ class FrequenciesKey(Key):
         return f"One line for each n-gram, as in C(red, cat) = 7{probability}; or a table with a row for each."
 
     def mark(self, text: str) -> Judgement:
-        if len(text) > LONGEST_TABLE:
-            raise UnreadableError(f"it is longer than {LONGEST_TABLE:,} characters")
+        refuse_long_text(text, LONGEST_TABLE)
         text = structured(text)
         refuse_hedges(text)
         entries, strays, wordy = read_entries(text, self.words)
@@ -49,7 +48,7 @@ class FrequenciesKey(Key):
             or any(len(each.gram) not in orders for each in entries)
             or any(each.rpartition("=")[2].strip() not in totals for each in strays)
         )
-        missing = Verdict("review", "unreadable", note="it was not found") if hidden else Verdict("blank")
+        missing = not_found(hidden)
         share = Fraction(1, len(self.table.counts) * (2 if self.table.accepted else 1))
         reasons, rows, read = [], [], []
         for gram in self.table.counts:

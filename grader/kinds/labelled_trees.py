@@ -12,10 +12,8 @@ from grader.notation.labelled_arcs import read_labelled_arcs
 from grader.notation.lists import structured
 from grader.notation.remarks import DENIAL, refuse_doubts
 from reference.annotation import Annotation, LabelledTree
-from reference.dependencies import DependencyTree
+from reference.dependencies import UNATTACHED, DependencyTree
 from reference.solution import Mistake
-
-UNATTACHED = -1
 
 _BACKWARDS = "arrow reversed"
 _PHRASE_TREE = Mistake("phrase-tree", "A dependency graph links the words themselves, and has no phrases.", None)

@@ -11,7 +11,7 @@ from grader.kinds.value import base_node
 from grader.notation.keys import looks_like_mathematics, read_key
 from grader.notation.lists import read_shape, splittings, structured
 from grader.notation.trees import read_trees
-from reference.dependencies import DependencyTree
+from reference.dependencies import UNATTACHED, DependencyTree
 from reference.solution import Shape, Tags, Unordered
 
 Written: TypeAlias = str | Sequence[str] | Mapping[str, str]
@@ -76,7 +76,8 @@ def _tree(text: str, words: Sequence[str]) -> DependencyTree:
     except UnreadableError as error:
         raise SpecError(f"the tree cannot be read: {error}") from None
     heads = {dependent: head for head, dependent in arcs}
-    tree = DependencyTree([heads.get(word, -1) for word in range(1, length + 1)], tuple(words))
-    if fault := ("give each word one head" if others or len(arcs) != length or -1 in tree.heads else tree.fault()):
+    tree = DependencyTree([heads.get(word, UNATTACHED) for word in range(1, length + 1)], tuple(words))
+    one_head_each = not others and len(arcs) == length and UNATTACHED not in tree.heads
+    if fault := (tree.fault() if one_head_each else "give each word one head"):
         raise SpecError(f"this is not one tree: {fault}")
     return tree

@@ -9,11 +9,9 @@ from grader.kinds.judgement import Figure, Judgement, Key, Reason, TreeView
 from grader.kinds.rules import Rules
 from grader.notation.lists import refuse_hedges, structured
 from grader.notation.sequences import read_moves
-from reference.dependencies import DependencyTree
+from reference.dependencies import UNATTACHED, DependencyTree
 from reference.solution import Solution
 from reference.transition_sequences import Derivation
-
-UNATTACHED = -1
 
 
 class MovesKey(Key):

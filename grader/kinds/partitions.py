@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.kinds.judgement import WHOLE, Judgement, Key, Reason
 from grader.kinds.rules import Rules
 from grader.kinds.value import ValueKey
-from grader.kinds.verdict import Verdict
+from grader.kinds.verdict import not_found
 from grader.notation import wording
 from grader.notation.lists import refuse_hedges, structured
 from grader.notation.mentions import Words
@@ -137,7 +137,7 @@ class ScoresKey(Key):
         if not any(values.get(each) for each in known):
             raise UnreadableError("no partition with a value was found")
         hidden = unplaced or bool(values.keys() - known)
-        missing = Verdict("review", "unreadable", note="it was not found") if hidden else Verdict("blank")
+        missing = not_found(hidden)
         verdicts = {
             written(classes): part.judge(" or ".join(own)) if (own := values.get(unordered(classes))) else missing
             for classes, part in self.parts.items()
@@ -154,6 +154,5 @@ class ScoresKey(Key):
 
 
 def _bounded(text: str) -> str:
-    if len(text) > LONGEST_PARTITIONS:
-        raise UnreadableError(f"it is longer than {LONGEST_PARTITIONS:,} characters")
+    refuse_long_text(text, LONGEST_PARTITIONS)
     return structured(text)

@@ -204,7 +204,8 @@ class ProgramKey(Key):
         return next((found[name] for name, count in explaining.most_common(1) if 2 * count > len(failed)), None)
 
     def _inputs(self, case: Case) -> list[tuple[str, str]]:
-        return [(name, self._written(case.inputs[name])) for name in self.interface.input_names]
+        inputs = case.inputs
+        return [(name, self._written(inputs[name])) for name in self.interface.input_names]
 
     def _written(self, value: object) -> str:
         return json.dumps(as_data(value), ensure_ascii=False) if self.interface.function else as_text(value).strip()

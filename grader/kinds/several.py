@@ -9,7 +9,7 @@ from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import WHOLE, Judgement, Key, Reason, diagnosed
 from grader.kinds.keys import simple_key_for
 from grader.kinds.rules import Rules
-from grader.kinds.verdict import SimpleKey, Verdict, best
+from grader.kinds.verdict import SimpleKey, Verdict, best, not_found
 from grader.notation.lists import Names, refuse_hedges, says_nothing_qualifies, splittings, structured, unbracketed
 from reference.solution import Solution, Unordered
 
@@ -52,7 +52,7 @@ class NamedKey(Key):
         verdicts = {name: self._judge(name, each) for name, each in texts.items()}
         # A part that is missing may be hiding in one that could not be read.
         hidden = unplaced or any(verdict.status == "review" for verdict in verdicts.values())
-        missing = Verdict("review", "unreadable", note="it was not found") if hidden else Verdict("blank")
+        missing = not_found(hidden)
         share = Fraction(1, len(self.parts))
         reasons = [verdicts.get(name, missing).reason(share, name) for name in self.parts]
         explaining = (

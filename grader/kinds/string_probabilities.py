@@ -2,13 +2,14 @@
 
 import re
 from fractions import Fraction
+from functools import cached_property
 
 from grader.errors import UnreadableError, excerpt
 from grader.kinds.judgement import Judgement, Key, diagnosed
 from grader.kinds.rules import Rules
 from grader.kinds.several import ListKey
-from grader.kinds.value import ValueKey
-from grader.kinds.verdict import Verdict
+from grader.kinds.value import ValueKey, number_key
+from grader.kinds.verdict import Verdict, not_found
 from grader.notation.lists import refuse_hedges, structured
 from grader.notation.strings import StringLabels
 from reference.solution import Mistake, Solution
@@ -21,7 +22,7 @@ class StringProbabilitiesKey(Key):
     def __init__(self, solution: Solution[StringProbabilities], rules: Rules) -> None:
         self.solution, self.rules = solution, rules
         values = solution.value.values
-        self.parts = {string: ValueKey(Solution(value), rules) for string, value in values.items()}
+        self.parts = {string: number_key(value, rules) for string, value in values.items()}
         self.labels = StringLabels(list(values))
 
     def notation(self) -> str:
@@ -31,14 +32,14 @@ class StringProbabilitiesKey(Key):
         text = structured(text)
         texts, rest = self.labels.read(text)
         if not texts:
-            return self._in_order().mark(text)
+            return self._in_order.mark(text)
         refuse_hedges(rest)
         if denial := re.search(r"(?im)(?:\bnot|n't)\W*$|\b(?:actually|instead|correction|or)\b", rest):
             raise UnreadableError(f"{excerpt(denial[0])} may change the values")
         verdicts = {string: self._judge(self.parts[string], each) for string, each in texts.items()}
         # A string that is missing may be hiding in what could not be read.
-        hidden = re.search(r"\d", rest) or any(verdict.status == "review" for verdict in verdicts.values())
-        missing = Verdict("review", "unreadable", note="it was not found") if hidden else Verdict("blank")
+        hidden = bool(re.search(r"\d", rest)) or any(verdict.status == "review" for verdict in verdicts.values())
+        missing = not_found(hidden)
         share = Fraction(1, len(self.parts))
         reasons = [verdicts.get(string, missing).reason(share, f"p({string})") for string in self.parts]
         explaining = (
@@ -46,7 +47,7 @@ class StringProbabilitiesKey(Key):
             for mistake in self.solution.mistakes
             if any(verdict.status == "wrong" for verdict in verdicts.values())
             and all(
-                self._judge(ValueKey(Solution(mistake.value.values[string]), self.rules), each).status == "correct"
+                self._judge(number_key(mistake.value.values[string], self.rules), each).status == "correct"
                 for string, each in texts.items()
             )
         )
@@ -62,6 +63,7 @@ class StringProbabilitiesKey(Key):
             return Verdict("review", "unclear", read[-1].reading, note="it gives more than one value")
         return read[-1]
 
+    @cached_property
     def _in_order(self) -> ListKey:
         mistakes = [Mistake(x.name, x.feedback, tuple(x.value.values.values())) for x in self.solution.mistakes]
         return ListKey(Solution(tuple(self.solution.value.values.values()), mistakes=mistakes), self.rules)

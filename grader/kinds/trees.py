@@ -9,7 +9,7 @@ from grader.kinds.rules import Rules
 from grader.kinds.several import Member, set_reasons
 from grader.notation.lists import refuse_hedges, says_nothing_qualifies, structured
 from grader.notation.trees import Arcs, read_trees
-from reference.dependencies import DependencyTree, Forest
+from reference.dependencies import UNATTACHED, DependencyTree, Forest
 from reference.solution import Mistake, Solution
 
 MOST_DRAWN = 12
@@ -115,9 +115,9 @@ class ForestKey(Key):
 
 
 def _as_tree(arcs: Arcs, length: int, words: Sequence[str] = ()) -> DependencyTree:
-    """A word with no head, or with two, gets the head -1."""
+    """A word with no head, or with two, is unattached."""
     heads = [{head for head, dependent in arcs if dependent == word} for word in range(1, length + 1)]
-    return DependencyTree([each.pop() if len(each) == 1 else -1 for each in heads], words)
+    return DependencyTree([each.pop() if len(each) == 1 else UNATTACHED for each in heads], words)
 
 
 def _is_reversed(arcs: Arcs, trees: Sequence[DependencyTree]) -> bool:

@@ -95,6 +95,11 @@ class SimpleKey(Key):
         return None
 
 
+def not_found(may_be_hidden: bool) -> Verdict:
+    """For one part of an answer. It is blank only if it cannot be in text that was not understood."""
+    return Verdict("review", "unreadable", note="it was not found") if may_be_hidden else Verdict("blank")
+
+
 def best(verdicts: Iterable[Verdict]) -> Verdict:
     """The first of those that do most for the student."""
     return max(verdicts, key=lambda each: (each.status == "correct", each.status == "review", bool(each.known_mistake)))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation.corrections import refuse_second_thoughts
 from grader.notation.lists import structured, without_enumerators
+from grader.notation.wording import caseless
 
 LONGEST_TEXT = 5000
 LONGEST_CLAUSE = 500
@@ -24,15 +25,11 @@ class Claim(NamedTuple):
     definition: bool
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
 # A backslash before a set is a difference, which would be taken for LaTeX.
 _DIFFERENCE = re.compile(r"\\ +(?=\{|b\b|s_?\d)|\\(?=\{[^{}\\]*\})")
 _ITEM = r"(?:word|item|element|node|token|one)"
 _NAMES = [
-    (_pattern(source), name)
+    (caseless(source), name)
     for source, name in (
         (r"(?<![^\W_])(?:sigma|σ)(?![\w'])", "@σ"),
         (r"(?<![^\W_])(?:beta|β|ß)(?![\w'])", "@β"),
@@ -88,34 +85,34 @@ _RELATIVE = (
 )
 _LETTER = r"(?-i:[HD])(?:_?\{?(?:la|ra|sh|re)\}?)?(?!\w)"
 _DEFINITIONS = [
-    _pattern(rf"(?<![\w@])(?P<roles>{_LETTER}(?: ?(?:=|,|and) ?{_LETTER})?) ?(?::?=|:|\||is\b|are\b) ?{_SET}"),
-    _pattern(rf"(?<![\w@])(?P<roles>(?-i:[hd])(?: ?(?:,|and) ?(?-i:[hd]))?) ?(?:∈|=|in\b) ?{_SET}"),
+    caseless(rf"(?<![\w@])(?P<roles>{_LETTER}(?: ?(?:=|,|and) ?{_LETTER})?) ?(?::?=|:|\||is\b|are\b) ?{_SET}"),
+    caseless(rf"(?<![\w@])(?P<roles>(?-i:[hd])(?: ?(?:,|and) ?(?-i:[hd]))?) ?(?:∈|=|in\b) ?{_SET}"),
 ]
 _STATEMENTS = [
-    _pattern(rf"{_BOTH}{_RELATIVE} ?(?:[:=|]|(?:from|in|among|on|within)\b:?) ?{_SPOKEN_SET}"),
-    _pattern(
+    caseless(rf"{_BOTH}{_RELATIVE} ?(?:[:=|]|(?:from|in|among|on|within)\b:?) ?{_SPOKEN_SET}"),
+    caseless(
         rf"{_SPOKEN_SET} (?:can no longer|cannot|can't|can not) (?:be|become) (?:(?:{_SMALL}|@\w+'s) ){{0,3}}{_BOTH}"
     ),
 ]
-_CLAUSE_END = _pattern(r"[.;!\n]|\b(?:so|but(?! not)|because|since|while|whereas|therefore|thus|hence)\b")
-_LOSS = _pattern(
+_CLAUSE_END = caseless(r"[.;!\n]|\b(?:so|but(?! not)|because|since|while|whereas|therefore|thus|hence)\b")
+_LOSS = caseless(
     r"\b(?:no|not|neither|nor|never|cannot|los[est]\w*|miss\w*|count\w*|costs?|number|impossible|unreachable"
     r"|out of reach|prevent\w*|unable|rules? out|forfeit\w*)\b|n't|#"
 )
-_DESCRIPTION = _pattern(
+_DESCRIPTION = caseless(
     r"\b(?:pop|remov|add|buil[dt]|giv|mak|attach|get|got|shift|push|creat|tak|receiv|becom|assign|leav|call|denot)\w*"
     r"|\b(?:is|are|be|has|with|where)\b|="
 )
-_TWISTED = _pattern(
+_TWISTED = caseless(
     r"(?:\b(?:not|never|no|nothing)\b|n't).{0,60}\b(?:los[est]\w*|count\w*)"
     r"|\b(?:los\w+|counts?|costs?) (?:no|nothing)\b"
     r"|\b(?:already|anyway|only|unless|keeps?|retains?|still (?:get|acquire|take|receive))\b"
 )
-_ADDING = _pattern(
+_ADDING = caseless(
     r"\b(?:also|too|as well|plus|in addition|additionally|likewise|actually|instead|rather|include\w*)\b"
 )
-_BARE = _pattern(rf"(?:\W|(?:{_SMALL}|and|or|also|i|ii)\b)*")
-_DANGLING = _pattern(
+_BARE = caseless(rf"(?:\W|(?:{_SMALL}|and|or|also|i|ii)\b)*")
+_DANGLING = caseless(
     r" ?(?:[∪⋃∩+|∖'*/@{-](?![>| ]*$)(?!>)|(?:u|cup|cap|or|if|when|unless|except|minus|without|but not)\b)"
 )
 # A few words that go on with the list of a set, and are not understood.
@@ -125,8 +122,7 @@ _UNKNOWN_NAME = re.compile(r"(?<![\w@])(?:[sb]_?\{?\d|[BS]\b|[σβ]')")
 
 def read_cost_sets(text: str, word: str) -> list[Claim]:
     """What the text says that `word`, s0 or b, can no longer get."""
-    if len(text) > LONGEST_TEXT:
-        raise UnreadableError(f"it is longer than {LONGEST_TEXT:,} characters")
+    refuse_long_text(text, LONGEST_TEXT)
     text = without_enumerators(structured(_DIFFERENCE.sub(" ∖ ", text))).replace("@", " ").replace("%", " ")
     refuse_second_thoughts(text)
     text = re.sub(r"(?i)\b(?:i\.e|e\.g)\.", ",", re.sub(r"[ \t&]+", " ", text))
@@ -196,10 +192,10 @@ def _forms(word: str) -> Iterator[tuple[re.Pattern[str], str]]:
     for pattern in (*_DEFINITIONS, *_STATEMENTS):
         yield pattern, ""
     for side, role in (("D", _ROLES["H"]), ("H", _ROLES["D"])):
-        yield _pattern(rf"\b(?:be|become|n?or) (?:the|an?) {role} of {_SPOKEN_SET}"), side
-    yield _pattern(rf"\bbetween (?:@{word}|it) and {_SPOKEN_SET}"), "HD"
-    yield _pattern(rf"(?:\bfrom (?:@{word}|it) to|@{word} ?->) ?{_SPOKEN_SET}"), "D"
-    yield _pattern(rf"(?:\bfrom )?{_SPOKEN_SET} ?(?:to|->) ?(?:@{word}|it)\b"), "H"
+        yield caseless(rf"\b(?:be|become|n?or) (?:the|an?) {role} of {_SPOKEN_SET}"), side
+    yield caseless(rf"\bbetween (?:@{word}|it) and {_SPOKEN_SET}"), "HD"
+    yield caseless(rf"(?:\bfrom (?:@{word}|it) to|@{word} ?->) ?{_SPOKEN_SET}"), "D"
+    yield caseless(rf"(?:\bfrom )?{_SPOKEN_SET} ?(?:to|->) ?(?:@{word}|it)\b"), "H"
 
 
 def _tells_of_loss(clause: str, match: re.Match[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation.arithmetic import BRACKETS, OVER, Parser, Style
 from grader.notation.expression import Node
 from grader.notation.lists import structured, without_enumerators
@@ -43,8 +43,7 @@ class FormulaReader:
         self.style = Style(terms.names, log_base)
 
     def runs(self, text: str) -> list[Run]:
-        if len(text) > LONGEST_DEFINITION:
-            raise UnreadableError(f"it is longer than {LONGEST_DEFINITION:,} characters")
+        refuse_long_text(text, LONGEST_DEFINITION)
         text = re.sub(r"(?m)^ *- +(?=[A-Za-z]{3,}\b(?<!log)(?<!sum)|[HI]\b|H_)", "", tidied(structured(text)))
         text = "\n".join(line if line.lstrip()[:1] == "-" else without_enumerators(line) for line in text.split("\n"))
         text = re.sub(r"\b(?:i\.e|e\.g)\b\.?", ",", text).replace("≡", "=").replace(":=", "=")

@@ -6,12 +6,13 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.errors import UnreadableError
+from grader.errors import UnreadableError, refuse_long_text
 from grader.notation import wording
 from grader.notation.arithmetic import Style
 from grader.notation.lists import split_outside_brackets, structured, without_enumerators
 from grader.notation.pieces import CONTINUED_LINE
 from grader.notation.values import parse, prepared
+from grader.notation.wording import caseless
 
 LONGEST_EXPLANATION = 10_000
 MOST_STATEMENTS = 150
@@ -41,62 +42,57 @@ class Statement(NamedTuple):
     doubted: bool
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 _CONCLUDING = (
     r"so|thus|hence|therefore|giving|(?:which|this|that) (?:gives|makes)|which is|(?:we|I) (?:get|obtain)"
     r"|for a total of"
 )
 # A comma between brackets lists classes, and a dash before a function is a minus.
-_CUT = _words(
+_CUT = caseless(
     r"\n|;|\.(?= |$)|(?<![}\]]), |, (?=[a-z]+ [a-z])|—| - (?=[a-z]{2,}\b(?<!log)(?<!ln)(?<!frac)(?![_(]))"
     r"|: (?=[a-z]+ [a-z]+ )|(?<=pairs): "
     rf"|(?=\b(?:{_CONCLUDING}|because|since|where|but|while|whereas|and|as|with|if|when)\b|[-=]>)"
 )
-_CONCLUSION = _words(rf"(?:and )?(?:(?:{_CONCLUDING})\b|[-=]>)")
+_CONCLUSION = caseless(rf"(?:and )?(?:(?:{_CONCLUDING})\b|[-=]>)")
 _LINK = re.compile(r"(?<![<>!])[=≈]|~")
 _FIGURE = re.compile(r"(?<![\w^{.])(?<![a-z][-+])\.?\d")
 _ORDER = re.compile(r"(?<!\w)(?:[OΘ]|[Tt]heta) ?\(")
 _ORDER_THEN_REASON = re.compile(r"^([OΘ] ?\((?:[^()]|\([^()]{0,80}\)){1,80}\)): ")
 _TERM = re.compile(r"(?<!\w)[A-Za-z](?<!O) ?[(\[]")
-_NUMBERED = _words(r"\b(mapping|partition|clustering|class|option|case|term|step|line) (\d)\b(?![.,/]\d)")
+_NUMBERED = caseless(r"\b(mapping|partition|clustering|class|option|case|term|step|line) (\d)\b(?![.,/]\d)")
 _LABEL_LINE = re.compile(r": *\n+(?=[-\d(]|O\()")
 _LEGEND = re.compile(r" \((?:[A-Za-z|]{1,3} ?(?:=|:|is) [a-z][a-z ]*[,;]? ?){1,4}\)")
-_OPINION = _words(
+_OPINION = caseless(
     r"\b(?:is |'s )?(?:clearly |probably )?(?:not (?:very |really )?|un|im|in|(?:far |way |much )?too )"
     r"(?:realistic|practical|feasible|slow|expensive|costly)\b\??"
 )
-_PER_CALL = _words(
+_PER_CALL = caseless(
     r"\b(?:(?:for |in )?(?:each|one|a single)|per) (?:merge|merging|iteration|call|round|step)\b(?! (?:to|of))"
 )
-_WHOLE_RUN = _words(
+_WHOLE_RUN = caseless(
     r"\b(?:repeat\w*(?: (?:it|this))?"
     r"|(?:for |over )?(?:the )?(?:whole|entire|full|complete) (?:cluster\w*|algorithm|run)"
     r"|(?:for |over )?all (?:the )?(?:merges|iterations))\b"
 )
-_PART = _words(r"\b(?:each|every|per|terms?|contribut\w+|(?<!all )(?<!all the )pairs?|pass|scan\w*|memory|space)\b")
-_REMARK = _words(
+_PART = caseless(r"\b(?:each|every|per|terms?|contribut\w+|(?<!all )(?<!all the )pairs?|pass|scan\w*|memory|space)\b")
+_REMARK = caseless(
     r"(?<![-=])[<>≤≥]|\b(?:than|(?:high|low|larg|small|great)e(?:r|st)|best|worst|better|worse|compar\w+|others?"
     r"|against|versus|vs|between|(?:close|near|reduced?|reduces|down) (?:\w+ )?to|almost|nearly|would|could|can"
     r"|improv\w+|faster|et al)\b"
 )
-_REVISION = _words(r"\b(?:actually|instead|alternatively|rather|or|really)\b")
-_TOTAL = _words(
+_REVISION = caseless(r"\b(?:actually|instead|alternatively|rather|or|really)\b")
+_TOTAL = caseless(
     r"(?:(?:so|and|the|in|their) )*(?:total|sum|overall|altogether)(?: is| of (?:these|the terms))?\W*$|[Σ∑]|sum_"
 )
-_IN_TOTAL = _words(r"\b(?:total|overall|altogether|in all)\b")
-_STATES = _words(r"\b(?:get|got|obtain|gives?|is|it's|equals|be|takes|needs|of)(?: about| roughly)?:? *$")
-_WHICH_ONE = _words(r"\b(?:first|second|third|last|previous|(?:un)?natural|intuitive|ones)\b")
+_IN_TOTAL = caseless(r"\b(?:total|overall|altogether|in all)\b")
+_STATES = caseless(r"\b(?:get|got|obtain|gives?|is|it's|equals|be|takes|needs|of)(?: about| roughly)?:? *$")
+_WHICH_ONE = caseless(r"\b(?:first|second|third|last|previous|(?:un)?natural|intuitive|ones)\b")
 _BRACKETED = re.compile(r"[({\[].*[)}\]]|_\w+|\d")
 
 
 @lru_cache(8)
 def statements(text: str, style: Style, names: tuple[str, ...]) -> Sequence[Statement]:
     """`names` are what the result may be called. Each of an item's keys asks for the same text."""
-    if len(text) > LONGEST_EXPLANATION:
-        raise UnreadableError(f"it is longer than {LONGEST_EXPLANATION:,} characters")
+    refuse_long_text(text, LONGEST_EXPLANATION)
     text = _LEGEND.sub("", without_enumerators(CONTINUED_LINE.sub(" ", _LABEL_LINE.sub(": ", structured(text)))))
     text = _NUMBERED.sub(r"\1_\2", _OPINION.sub(", ", re.sub(r"\b(?:i\.e|e\.g)\.", ",", text)))
     text = re.sub(r"\|(\w)\|", lambda size: f" {size[1]}" if size[1] in style.variables else size[0], text)

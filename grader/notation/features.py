@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from grader.errors import UnreadableError, excerpt
 from grader.notation.feature_layout import LABEL, NAME, statements
 from grader.notation.feature_templates import QUANTIFIER, Slots, described, quantified, template
+from grader.notation.wording import caseless
 from reference.term_parser import read_condition, read_terms
 from reference.term_tokens import Vocabulary
 from reference.terms import Feature, NotationError, Term, joined, number
@@ -15,18 +16,14 @@ from reference.terms import Feature, NotationError, Term, joined, number
 LONGEST_ANSWER = 8000
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 _REFERENCE = re.compile(rf"(?<![\w\"'])({NAME})(?!\w)(?: ?\([^()]{{0,100}}\))?")
 _RESTATED_NAME = re.compile(rf"(?:(?<=otherwise)|(?<=else)),? {NAME} ?=")
 _RULE_ARGUMENT = re.compile(r"[^,;()]*->[^,;()]*")
 _PLAIN_ARGUMENTS = re.compile(r"(?:[xw](?:_?\{?[1n]\}?|_?\{1 ?[:.]+ ?n\})?|\.+|cdots|rule|[rXYZijkhm]|[ ,;()*])*+")
 _TRAILING_ASIDE = re.compile(r" \(([^()=<>]*[A-Za-z] [A-Za-z][^()=<>]*)\)$")
-_HAS_LAST_CASE = _words(r"\b(?:otherwise|else)\b")
+_HAS_LAST_CASE = caseless(r"\b(?:otherwise|else)\b")
 _FORMAL = re.compile(r"[=<>≤≥≠\[]|\b(?:odd|even)\b")
-_DOUBT = _words(
+_DOUBT = caseless(
     r"\?|\b(?:maybe|perhaps|possibly|guess\w*|unsure|disregard|ignore|scratch|oops|dunno|idk|no idea|alternativ\w*"
     r"|actually|correction|replace|remove|drop|swap|meant|typo|should (?:be|read|say) [xhmijk]|instead(?! of))\b"
     r"|\b(?:also (?:require|need)\w*|must also|(?:is|are|becomes?) (?:0|zero) (?:if|when|for|unless))\b"
@@ -34,12 +31,12 @@ _DOUBT = _words(
     r"|\b(?:this|that|these|it|above|[gf]_?\d*) (?:is|are|was|were) (?:wrong|incorrect|not (?:right|correct))"
     r"|^(?:and|or|but|unless|except|only|provided|not|no|wrong|either|minus|times)\b|\b(?:not|or)\W*$"
 )
-_GLOSS = _words(r"(?:where|here)\b")
-_KNOWN_GLOSS = _words(
+_GLOSS = caseless(r"(?:where|here)\b")
+_KNOWN_GLOSS = caseless(
     r"\b(?:letters|length|characters|indicator|iverson|is true|holds|first word|preposition|weights?)\b"
     r"|\bh is the (?:\w+ of the )?head"
 )
-_HARMLESS = _words(
+_HARMLESS = caseless(
     r"(?:(?:we|i|can|will|let|define|use|take|set|need|the|following|these|this|an?|one|two|three|four|single|binary"
     r"|indicator|features?|vector|functions?|as|follows|answer|is|are|my|our|just|g|definitions?|of|d ?= ?\d+)"
     r"\b[ :,]*)++"

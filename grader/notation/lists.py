@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation import wording
 from grader.notation.plain import plain
 
@@ -40,8 +40,7 @@ _SHAPE_JOINTS = re.compile(r"(?i)\b(?:by|times|and|rows?|columns?|cols?|matrix|v
 
 def structured(text: str) -> str:
     """The plain text of an answer with several parts."""
-    if len(text) > LONGEST_STRUCTURE:
-        raise UnreadableError(f"it is longer than {LONGEST_STRUCTURE:,} characters")
+    refuse_long_text(text, LONGEST_STRUCTURE)
     text = re.sub(r"\n{3,}", "\n\n", re.sub(" {2,}", " ", plain(text)).replace(" \n", "\n")).strip()
     if max(map(len, text.split("\n"))) > LONGEST_LINE:
         raise UnreadableError(f"a line is longer than {LONGEST_LINE:,} characters")

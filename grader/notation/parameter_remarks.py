@@ -53,7 +53,8 @@ def declared_states(line: str) -> tuple[list[str], str]:
 
 def remark_in(words: str, names: set[str]) -> str:
     """What is left of a line beside its parameters, unless it says nothing. `names` are the states and words in use."""
-    if changing := _CORRECTION.search(words) or _OTHERS_ARE_NOT.search(_OTHERS_ARE_ZERO.sub("", words)):
+    left = _OTHERS_ARE_ZERO.sub("", words)
+    if changing := _CORRECTION.search(words) or _OTHERS_ARE_NOT.search(left):
         raise UnreadableError(f"the words {excerpt(changing.string[changing.start() :])} may change the parameters")
-    rest = re.findall(r"\w+(?:-\w+)?|…", _OTHERS_ARE_ZERO.sub("", words))
+    rest = re.findall(r"\w+(?:-\w+)?|…", left)
     return "" if all(word.lower() in _FILLER or word in names for word in rest) else words.strip()

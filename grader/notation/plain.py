@@ -73,7 +73,7 @@ _MARKUP = re.compile(r"[\\$`{~]|\*\*|^[*_]")
 _TIE = re.compile(r"(?<=\d)~(?=\d{3}(?!\d))")
 _RECURRING = re.compile(r"(?<![\d.])(\d{0,20})\.(\d{0,20})\\(?:overline|bar|dot)\{(\d{1,20})\}(?![\d\\])")
 _RAISED_POINT = re.compile(r"(?<![\d.,])0·(?=\d{3})")
-_FENCE = re.compile(r"^ *(?:```|~~~)[\w-]* *$", re.MULTILINE)
+FENCE = re.compile(r"^ *(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _STRUCK = re.compile(r"~~[^~\n]+~~")
 _EMPHASIS = re.compile(r"(?<![\w)*_.])(\*\*|__|^\*|^_)(?=[^\s*_])([^\n]{1,200}?)(?<=[^\s*_])\1(?![\w(*]|\.\d)")
 _DOLLAR_MATH = re.compile(r"(?<![A-Z])\$\$?([^$]+)\$\$?")
@@ -84,7 +84,7 @@ def plain(text: str) -> str:
         text = _plain_unicode(text)
     if _MARKUP.search(text):
         text = _TIE.sub(" ", _RECURRING.sub(_recurring, text))
-        text = _STRUCK.sub("", _FENCE.sub("", text)).replace("`", "").replace("{,}", ",")
+        text = _STRUCK.sub("", FENCE.sub("", text)).replace("`", "").replace("{,}", ",")
         text = _DOLLAR_MATH.sub(r"\1", _EMPHASIS.sub(r"\2", text))
         if "\\" in text:
             text = _plain_latex(text)

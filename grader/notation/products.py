@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation.lists import refuse_hedges, structured, without_enumerators
 from grader.notation.mentions import tidied
 from reference.factorisations import ORDERS, Model
@@ -97,8 +97,7 @@ class Products(NamedTuple):
 
 def read_products(text: str, longest: int) -> Products:
     """A product of up to `longest` terms may run over several lines."""
-    if len(text) > LONGEST_PRODUCTS:
-        raise UnreadableError(f"it is longer than {LONGEST_PRODUCTS:,} characters")
+    refuse_long_text(text, LONGEST_PRODUCTS)
     text = tidied(structured(text)).replace("&", " ")
     refuse_hedges(text)
     runs = _runs(text)

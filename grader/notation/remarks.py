@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation.lists import LONGEST_LINE, LONGEST_STRUCTURE
+from grader.notation.plain import FENCE
 from grader.notation.wording import HEDGE
 
 DENIAL = re.compile(
@@ -18,7 +19,6 @@ AMENDMENT = re.compile(
     re.IGNORECASE,
 )
 
-_FENCE = re.compile(r"^ *(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _STRUCK = re.compile(r"~~[^~\n]{1,500}~~")
 _STYLED = re.compile(r"\\(?:text[a-z]*|math[a-z]+|emph)\{([^{}]*)\}")
 _TIMES = re.compile(r"\$? ?\\times ?(\d*)\$?")
@@ -30,9 +30,8 @@ _DESCRIPTIVE = re.compile(
 
 def verbatim(text: str) -> str:
     """Like `structured`, but every character stays what it is, since the answer quotes them."""
-    if len(text) > LONGEST_STRUCTURE:
-        raise UnreadableError(f"it is longer than {LONGEST_STRUCTURE:,} characters")
-    text = _STRUCK.sub("", _FENCE.sub("", unicodedata.normalize("NFC", text)))
+    refuse_long_text(text, LONGEST_STRUCTURE)
+    text = _STRUCK.sub("", FENCE.sub("", unicodedata.normalize("NFC", text)))
     if max(map(len, text.split("\n"))) > LONGEST_LINE:
         raise UnreadableError(f"a line is longer than {LONGEST_LINE:,} characters")
     text = _TIMES.sub(r" ×\1", _STYLED.sub(r"\1", text))

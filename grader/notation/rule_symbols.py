@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.errors import UnreadableError
+from grader.notation.arithmetic import BRACKETS
 from reference.grammars import LONGEST_RULE, Rule, String
 
 DEEPEST_GROUP = 5
@@ -21,7 +22,6 @@ _NOT_A_SYMBOL = re.compile(r"w\. ?p\b|w/|e\.g|i\.e|[pPq] ?[=:(\d]|[pPq]\b.{0,3}\
 _JOINT = re.compile(r" ?(?:,|\+(?= )|\+(?=\w))? ?")
 _OPERATOR = re.compile(r"\^?([*?]|\+(?!\w))")
 _BAR = re.compile(r" ?[|;/] ?")
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Symbols:
     def _next(self, text: str, at: int, depth: int) -> tuple[String | None, int]:
         if sign := _EMPTY_SIGN.match(text, at):
             return (), sign.end()
-        if text[at : at + 1] in _CLOSERS:
+        if text[at : at + 1] in BRACKETS:
             return self._group(text, at, depth)
         if not (token := _TOKEN.match(text, at)):
             return self._sign(text, at)
@@ -136,7 +136,7 @@ class Symbols:
                 break
             end = bar.end()
         end += text.startswith(" ", end)
-        if not text.startswith(_CLOSERS[opener], end):
+        if not text.startswith(BRACKETS[opener], end):
             return None, at
         if len(options) > 1:
             return (self._helper(options, "*" if opener == "{" else ""),), end + 1

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.errors import UnreadableError, excerpt
+from grader.errors import UnreadableError, excerpt, refuse_long_text
 from grader.notation.grammars import read_grammar
 from grader.notation.lists import refuse_hedges, without_enumerators
 from grader.notation.rule_lines import ARROW, plain_rules
 from grader.notation.rule_symbols import Vocabulary
 from grader.notation.side_conditions import SENTENCE_END, read_conditions
 from reference.grammars import MOST_RULES, Grammar
-from reference.sequence_grammars import MOVES, Condition, System, usual_forms
+from reference.sequence_grammars import Condition, System, usual_forms
+from reference.transitions import MOVES
 
 LONGEST_ESSAY = 10_000
 
@@ -96,8 +97,7 @@ def read_forms(text: str, system: System, other: System) -> Forms:
 
 
 def _prepared(text: str) -> str:
-    if len(text) > LONGEST_ESSAY:
-        raise UnreadableError(f"it is longer than {LONGEST_ESSAY:,} characters")
+    refuse_long_text(text, LONGEST_ESSAY)
     text = plain_rules(_WIDE_GAP.sub(" | ", re.sub(r"[^\S\n]{20,}", "   ", text).replace("·", " ")))
     text = without_enumerators(text)
     text = _RUN_TOGETHER.sub(lambda run: " ".join(re.findall(rf"{_MOVE}|[XY]", run[0].upper())), text)
@@ -160,14 +160,14 @@ def _grammar(lists: Sequence[_List], prose: str) -> Grammar:
     every = {form for each in lists for form in each.forms}
     if whole and any(forms != every for forms in whole):
         raise UnreadableError("it gives forms in more than one place, and they differ")
-    if not any(not _variables(form) for form in every):
+    if all(map(_variables, every)):
         raise UnreadableError("no form without a variable was found, such as a single move")
     defined = {each.left for each in lists if each.left}
     variables = {name for form in every for name in _variables(form)}
     bare = {form for each in lists if not each.left for form in each.forms}
     if defined and not bare <= {form for each in lists if each.left for form in each.forms}:
         raise UnreadableError("it gives both rules and forms of its own")
-    if defined and len(defined) > 1 and (undefined := variables - defined):
+    if len(defined) > 1 and (undefined := variables - defined):
         raise UnreadableError(f"{min(undefined)} has no rules")
     for sentence in SENTENCE_END.split(prose):
         said = _DEFINES_VARIABLE.search(sentence)

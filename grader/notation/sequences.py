@@ -76,9 +76,9 @@ def read_moves(text: str) -> list[list[str]]:
     """Sequences written one a line, or one move a line as in a table of configurations."""
     text = _RUN_TOGETHER.sub(lambda match: " ".join(re.findall("..", match[0])), text)
     lines = [_line_of_moves(line) for line in _LINE_OR_SENTENCE.split(text)]
-    if sum(len(moves) for line in lines for moves in line) > MOST_MOVES:
-        raise UnreadableError(f"it has more than {MOST_MOVES:,} moves")
     sequences = [moves for line in lines for moves in line]
+    if sum(map(len, sequences)) > MOST_MOVES:
+        raise UnreadableError(f"it has more than {MOST_MOVES:,} moves")
     if not sequences:
         raise UnreadableError(f"no moves were found in {excerpt(text)}")
     if any(len(moves) > 1 for moves in sequences):

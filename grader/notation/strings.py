@@ -21,9 +21,10 @@ class StringLabels:
         run_together = len({each.replace(" ", "") for each in strings}) == len(strings)
         gap = "[ ,]*" if run_together else "[ ,]+"
         spelt = [self._spellings(each.split(), gap) for each in self.strings]
-        self.patterns = [re.compile(each, 0 if self._case_matters() else re.I) for each in spelt]
+        case_matters = len({each.lower() for each in strings}) < len(strings)
+        flags = 0 if case_matters else re.I
         string = rf"{_BEFORE}(?:{'|'.join(spelt)}){_AFTER}"
-        self.order, flags = list(strings), 0 if self._case_matters() else re.I
+        self.order, self.spelt, self.flags = list(strings), spelt, flags
         self.mention = re.compile(rf"(?<!\w){string}(?!\w)", flags)
         self.label_after = re.compile(
             rf"(?<=[\d%)]) ?(?:for (?:the string )?[\"']?({string})[\"']?(?=[,;.\n]| and\b|$)"
@@ -36,9 +37,6 @@ class StringLabels:
             r"(?= ?(?:[:=|&]|->)| (?:is|gets|has)\b| \.?\d)",
             re.MULTILINE | flags,
         )
-
-    def _case_matters(self) -> bool:
-        return len({each.lower() for each in self.strings}) < len(self.strings)
 
     @staticmethod
     def _spellings(words: Sequence[str], gap: str) -> str:
@@ -94,5 +92,5 @@ class StringLabels:
         return texts, others
 
     def _string(self, label: str) -> str:
-        whole = (re.fullmatch(f"{_BEFORE}{each.pattern}{_AFTER}", label, each.flags) for each in self.patterns)
+        whole = (re.fullmatch(f"{_BEFORE}{each}{_AFTER}", label, self.flags) for each in self.spelt)
         return next(string for string, match in zip(self.strings, whole, strict=True) if match)

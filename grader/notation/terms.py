@@ -33,11 +33,12 @@ class TermReader:
         return token in self.names or token in (f"P({_ANY})", f"C({_ANY})")
 
     def tokens(self, text: str) -> list[str]:
-        events = self._events(text) if self.paired else {}
-        has_sum = any(match["sum"] for match in _PIECE.finditer(text))
+        pieces = list(_PIECE.finditer(text))
+        events = self._events(pieces) if self.paired else {}
+        has_sum = any(match["sum"] for match in pieces)
         tokens: list[str] = []
         at = 0
-        for match in _PIECE.finditer(text):
+        for match in pieces:
             tokens += _TOKEN.findall(text[at : match.start()])
             at = match.end()
             if match["sum"]:
@@ -76,9 +77,9 @@ class TermReader:
         outcome = spellings.get(name) or (_ANY if re.fullmatch(r"[a-z][ijk]?|class", name) else name)
         return f"{_function(match)}({outcome})"
 
-    def _events(self, text: str) -> dict[str, str]:
+    def _events(self, pieces: Sequence[re.Match[str]]) -> dict[str, str]:
         """The student's first two names for events stand for the question's."""
-        typed = [name for match in _PIECE.finditer(text) if match["inside"] for name in _arguments(match["inside"])]
+        typed = [name for match in pieces if match["inside"] for name in _arguments(match["inside"])]
         first_two = list(dict.fromkeys(typed))[:2]
         own = [outcome.lower() for outcome in self.outcomes]
         return dict(zip(own if set(first_two) <= set(own) else first_two, self.outcomes, strict=False))

@@ -249,9 +249,10 @@ def _put_in_order(shown: list[Row], length: int) -> None:
     if any(size >= length and min(lengths[:at]) < length - 1 for at, size in enumerate(lengths[:-1]) if at):
         raise UnreadableError("the parse seems to start again; give one run only")
     from_zero = buffers[0] == tuple(frozenset({position}) for position in range(length))
+    from_zero = from_zero and not any(length in item for items in buffers for item in items)
     for row, stack, buffer in zip(shown, stacks, buffers, strict=True):
         row.stack, row.buffer = stack, buffer
-        if from_zero and not any(length in item for items in buffers for item in items):
+        if from_zero:
             row.stack, row.buffer = (tuple(map(_next_position, items)) for items in (stack, buffer))
             row.arcs = [(_next_position(head), _next_position(word)) for head, word in row.arcs]
 

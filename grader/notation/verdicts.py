@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.errors import UnreadableError, excerpt
+from grader.notation.wording import caseless
 
 # A longer clause is part of the argument.
 LONGEST_VERDICT = 200
@@ -19,42 +20,40 @@ class DoubtError(UnreadableError):
     """The verdict is hedged, or there are two."""
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 _DECORATION = re.compile(r"~~[^~\n]{1,500}~~|\\(?:text[a-z]*|math[a-z]+|boxed|emph|underline)\b|[*_`$\"“”{}#>\\]")
 _CONCLUDING = r"so|thus|hence|therefore|consequently|in conclusion|in short|overall|finally|actually|wait|∴|⇒"
-_BOUNDARY = _words(
+_BOUNDARY = caseless(
     r"([.!?;\n]+|[,:()\[\]—–]| - |(?=\b(?:because|since|as(?! well)|so|thus|hence|therefore)\b)|(?=[∴⇒]))"
 )
 _LABEL = r"(?:(?:the|my|our) )?(?:final |short |correct |right )?(?:answers?|verdict|conclusion|choice|ans|svar)"
 _LEADING = rf"and|but|then|also|clearly|i think|i believe|i say|i choose|i pick|that|{_CONCLUDING}"
 LEAD = rf"(?:(?:{_LEADING})(?: |$|(?<=[∴⇒]))){{0,4}}"
 ANSWER_IS = rf"{_LABEL}(?: (?:is|are|must be|=))?"
-_ANNOUNCES = _words(rf"{LEAD}(?:{ANSWER_IS})?")
-_CONCLUDES = _words(rf"(?:(?:and|but) )?(?:{_CONCLUDING}|{_LABEL})(?!\w)")
+_ANNOUNCES = caseless(rf"{LEAD}(?:{ANSWER_IS})?")
+_CONCLUDES = caseless(rf"(?:(?:and|but) )?(?:{_CONCLUDING}|{_LABEL})(?!\w)")
 _HEDGE = (
     r"maybe|perhaps|possibly|probably|likely|presumably|i guess|i suppose|might be|may be|could be|or|either"
     r"|kanske|vielleicht"
 )
-_HEDGE_ALONE = _words(
+_HEDGE_ALONE = caseless(
     rf"(?:(?:but|or|and) )?(?:{_HEDGE}|or not|i hope|not always|mostly|sometimes|partly|partially|it depends|nope|not)"
     r"(?: not)?"
 )
-_OWN_DOUBT = _words(
+_OWN_DOUBT = caseless(
     r"\b(?:i(?: am|'m) (?:not (?:\w+ )?(?:sure|certain)|unsure|guessing)|i (?:do not|don't) (?:really )?know"
     r"|(?:a|my|just|wild|pure) guess|guessing|no (?:idea|clue)|dunno|idk|scratch that|disregard|i take (?:it|that) back"
     r"|(?:i|my answer) (?:am|is|was|(?:may|might|could) be) wrong)\b"
     r"|(?:^|[.,;(\n-] ?|but )(?:not (?:\w+ )?sure|unsure)\b"
 )
-_RESTRICTS = _words(r"(?:but |though |although )?(?:only (?:if|when|for)|unless|except|provided|as long as)\b")
-_SUPPOSES = _words(r"\b(?:if|when|whenever|suppose|assume|assuming|unless|were|in (?:that|this|the) case|otherwise)\b")
-_REFUTES = _words(r"\b(?:suppose|assume|contradict\w*|one might|tempting)\b")
+_RESTRICTS = caseless(r"(?:but |though |although )?(?:only (?:if|when|for)|unless|except|provided|as long as)\b")
+_SUPPOSES = caseless(
+    r"\b(?:if|when|whenever|suppose|assume|assuming|unless|were|in (?:that|this|the) case|otherwise)\b"
+)
+_REFUTES = caseless(r"\b(?:suppose|assume|contradict\w*|one might|tempting)\b")
 
 _YES, _NO = r"true|correct|yes|ja|sant", r"false|untrue|incorrect|wrong|no|nej|falskt"
 _CLAIM = r"(?:the|this|that) (?:(?:above|given) )?(?:statement|claim|assertion|proposition|property)|statement|claim"
-_VERDICT = _words(
+_VERDICT = caseless(
     r"(?:.* (?:means|shows|proves|implies|conclude|follows|makes|and|but) )??"
     rf"{LEAD}(?P<hedge>(?:(?:{_HEDGE}) )*)"
     rf"(?:(?:(?P<claim>{_CLAIM}|{_LABEL})|(?P<pronoun>it|this|that))"
@@ -68,15 +67,15 @@ _INITIAL = re.compile(
     r"\W{0,9}(?:(?i:answer)\W{1,9})?(?:([TFYN])(?= ?(?:[.,:;)\n—–]|- |because|since))|([TFYNtfyn])\W*$)"
 )
 _UNPUNCTUATED = re.compile(r"(?i:(true|false)) (?!If\b|When\b|Only\b|Unless\b|Or\b|For\b)(?=[A-Z][a-z]|the |we |by )")
-_NOT_NECESSARILY = _words(r"^not necessarily(?=[.,;:\n]|$)")
+_NOT_NECESSARILY = caseless(r"^not necessarily(?=[.,;:\n]|$)")
 # A denial of anything but a plain "must" may as well support the statement.
-_DENIES_NECESSITY = _words(
+_DENIES_NECESSITY = caseless(
     r"^it(?: is not true|'s not true| isn't true| is false) that "
     r"(?![^.\n]*(?:\b(?:no|not|non\w*|never|differ\w*|unequal|if|unless)\b|n't|[≠?]))"
     r"(?=[^.\n]*\b(?:must|always|ha(?:ve|s) to)\b)"
 )
-_QUESTION = _words(r"^\W*(?:true or false|yes or no|t/f|true/false) ?[?:]")
-_NUMBERING = _words(r"(?:q(?:uestion)? ?)?\d{1,3}[a-z]?|[a-e]")
+_QUESTION = caseless(r"^\W*(?:true or false|yes or no|t/f|true/false) ?[?:]")
+_NUMBERING = caseless(r"(?:q(?:uestion)? ?)?\d{1,3}[a-z]?|[a-e]")
 
 
 class Clause(NamedTuple):

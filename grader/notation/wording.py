@@ -18,40 +18,42 @@ _GROWTH_WORDS = {
 _OPERATOR_WORDS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/", "over": "/"}
 
 
-def _words(pattern: str) -> re.Pattern[str]:
+def caseless(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-_BETWEEN_VALUES = _words(rf"(?<=[\d)]) +({'|'.join(_OPERATOR_WORDS)}|out of) +(?=[\d(.])")
+_BETWEEN_VALUES = caseless(rf"(?<=[\d)]) +({'|'.join(_OPERATOR_WORDS)}|out of) +(?=[\d(.])")
 _PART_OF_WHOLE = re.compile(r"(?<![\w.,/])(\d+) (?:of|in) (?=\d+(?![\w.,]*\d))")
 _STACKED = re.compile(r"\A(.+)\n[-_—─]{2,} ?\n(.+)\Z")
-_SPELLED_OUT = _words(
+_SPELLED_OUT = caseless(
     r"cent|pct|minus|neg|positive|squared|cubed|dimension|i\.e|e\.g|s\.? ?f|d\.? ?p|decimal|sig|gram|base"
 )
 _REWRITES = (
-    (_words(r" ?\b(?:per[ -]?cent|procent|pct)\b"), "%"),
-    (_words(r"\b(?:minus|negative|neg\.?) +(?=[\d.]|inf)"), " -"),
-    (_words(r"\bpositive +(?=inf)"), ""),
-    (_words(r" +squared\b"), "^2"),
-    (_words(r" +cubed\b"), "^3"),
-    (_words(r"(?<=\d)-(?=dimension)"), " "),
-    (_words(r"\b(?:i\.e|e\.g)\b\.?"), ","),
+    (caseless(r" ?\b(?:per[ -]?cent|procent|pct)\b"), "%"),
+    (caseless(r"\b(?:minus|negative|neg\.?) +(?=[\d.]|inf)"), " -"),
+    (caseless(r"\bpositive +(?=inf)"), ""),
+    (caseless(r" +squared\b"), "^2"),
+    (caseless(r" +cubed\b"), "^3"),
+    (caseless(r"(?<=\d)-(?=dimension)"), " "),
+    (caseless(r"\b(?:i\.e|e\.g)\b\.?"), ","),
     (
-        _words(r"\b\d ?(?:s\.? ?f\b\.?|d\.? ?p\b\.?|decimal(?:s| places?)|sig\w*\.? (?:fig|dig)\w*)|\b\d-grams?"),
+        caseless(r"\b\d ?(?:s\.? ?f\b\.?|d\.? ?p\b\.?|decimal(?:s| places?)|sig\w*\.? (?:fig|dig)\w*)|\b\d-grams?"),
         "digits",
     ),
 )
-_BASE = _words(r"(?:\blog(?:arithm)?s? +(?:to |in |with )?(?:the )?)?\bbase[ -](2|10|e)\b(?![.,]\d)|\b(natural) log\w*")
+_BASE = caseless(
+    r"(?:\blog(?:arithm)?s? +(?:to |in |with )?(?:the )?)?\bbase[ -](2|10|e)\b(?![.,]\d)|\b(natural) log\w*"
+)
 _INDEX_RANGE = re.compile(r"\b[ijkt] ?= ?[01],? ?(?:\.\.+|to),? ?\w+")
-_CITATION = _words(
+_CITATION = caseless(
     r"\b(?:lecture|slide|page|chapter|section|equation|figure|question|lab|step)s? \d+[a-z]?(?:\.\d+)*\b(?! ?[-+*/^=%])"
 )
-_USUAL_RANGE = _words(
+_USUAL_RANGE = caseless(
     r"(?:,? ?\(?\b(?:for|where|with|when)(?: all| any| every)?|,| \() ?[a-z] ?(?:(?:>=?|≥) ?[01]|> ?0)\)?\.?$"
 )
 _MIXED_NUMBER = re.compile(r"(?<![\w.,^/*])(\d+) ([1-9])/([2-9]|1\d)(?![\d.,])")
 
-HEDGE = _words(
+HEDGE = caseless(
     r"\?|±|\+/?-|\b(?:maybe|perhaps|possibly|probably|guess\w*|unsure|uncertain|wrong|incorrect|mistaken?|disregard"
     r"|scratch that|oops|dunno|idk|no (?:idea|clue)|presumably|doubt\w*|kanske|vielleicht)\b"
     r"|(?:\bnot|\b\w+n't) (?:really|sure|certain|right|correct|quite|true|think|it|the answer"
@@ -59,21 +61,21 @@ HEDGE = _words(
     r"|[,.;-] *(?:no|not|nope|false)\W*$"
 )
 # In an explanation, most hedges are about something else. These cast doubt on the answer wherever they stand.
-RETRACTION = _words(
+RETRACTION = caseless(
     r"\b(?:guess\w*|unsure|wrong|incorrect|mistaken?|disregard|scratch that|oops|dunno|idk|no (?:idea|clue)"
     r"|correction|on second thoughts?|ignore (?:that|this|the above))\b"
     r"|(?:\bnot|n't) (?:sure|certain|right|correct|true|know|the answer)\b"
 )
 # What follows an answer and takes it back or changes it.
-AFTERTHOUGHT = _words(
+AFTERTHOUGHT = caseless(
     r"[\s,;.(-]*(?:\?|(?:or )?(?:maybe|perhaps|possibly|probably|presumably|not|not really|nope|at (?:least|most)"
     r"|halved|doubled|squared|negated)(?:[.,;)?!\n]|$)|or\b|(?:then )?(?:times|plus|minus|divided|multiplied)\b)"
 )
 # These hedge a value in their own clause, and are plain English elsewhere.
-NEARBY_HEDGE = _words(
+NEARBY_HEDGE = caseless(
     r"\b(?:either|might|could|may|unless|otherwise|ignore|eller|oder|false(?! pos| neg))\b|\w but #|^is it"
 )
-COMPARISON = _words(
+COMPARISON = caseless(
     r"\b(?:at (?:the |a )?(?:least|most|best|worst|minimum|maximum)|tops|than"
     r"|or (?:so|more|less|fewer|higher|lower|above|below|something)|bound|too"
     r"|twice|thrice|half|halved|doubled?|tripled?|inverse|reciprocal|complement|opposite|negat(?:ed|ion)|factorial"
@@ -83,7 +85,7 @@ COMPARISON = _words(
     r"|(?:far|apart|differ\w*) from|(?:log\w*|ln|root|sqrt|square|cube|exp\w*|power|multiple|factor) of|sin|cos|tan) #"
     r"|# (?:more|less|fewer|higher|lower|above|below|per|to the|times \w+)\b"
 )
-NEGATION = _words(
+NEGATION = caseless(
     r"\b(?:not|never|neither|nor|cannot|cant|isnt|non|inte|ej|nicht|no way)\b|n't|\bno #|[<>≤≥≠¬]|(?<!\S)[!/](?!\S)|!="
 )
 CONCLUSIONS = {
@@ -101,8 +103,8 @@ CONCLUSIONS = {
     "=>",
 }
 JUSTIFICATIONS = {"because", "since", "where", "as"}
-ANSWER_LABEL = _words(r"\b(?:answer|ans|result|final|svar)\b")
-CHOICE_LABEL = _words(r"\b(?:min|max|minimum|maximum|best|lowest|highest|smallest|largest|least|cheapest)\b")
+ANSWER_LABEL = caseless(r"\b(?:answer|ans|result|final|svar)\b")
+CHOICE_LABEL = caseless(r"\b(?:min|max|minimum|maximum|best|lowest|highest|smallest|largest|least|cheapest)\b")
 
 
 def spell_as_symbols(text: str) -> str:

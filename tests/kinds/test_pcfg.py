@@ -21,16 +21,7 @@ def two(marker):
     return marker(TWO_WORDS)
 
 
-def failures(mark, texts, status):
-    marks = {text: mark(text) for text in texts}
-    return {
-        text: (each.status, each.feedback(), each.fault)
-        for text, each in marks.items()
-        if each.status != status or each.fault
-    }
-
-
-def test_ways_to_write_one_grammar(one):
+def test_ways_to_write_one_grammar(one, failures):
     texts = [
         "S -> a S 0.4\nS -> a 0.6",
         "S → a S [0.4] | a [0.6]",
@@ -76,7 +67,7 @@ def test_ways_to_write_one_grammar(one):
     assert not failures(one, texts, "correct")
 
 
-def test_unusual_right_grammars_are_proved_right(one):
+def test_unusual_right_grammars_are_proved_right(one, failures):
     texts = [
         "S -> S a 0.4 | a 0.6",
         "S -> a S .2 | S a .2 | a .6",
@@ -99,7 +90,7 @@ def test_unusual_right_grammars_are_proved_right(one):
     assert [text for text in texts if "of any length" not in one(text).reasons[-1].text] == []
 
 
-def test_two_words(two):
+def test_two_words(two, failures):
     texts = [
         "S → a S (0.2), b S (0.2), a (0.3), b (0.3)",
         "S -> X S 0.4 | X 0.6\nX -> a 1/2 | b 1/2",
@@ -149,7 +140,7 @@ def test_the_models_value_is_part_of_the_key(two):
     assert two("S -> aS .2 | bS .2 | a .6 | b .6").mistake == "not-normalised"
 
 
-def test_what_is_unclear_goes_to_a_person(one, two):
+def test_what_is_unclear_goes_to_a_person(one, two, failures):
     texts = [
         "no idea",
         "S -> aS | a (, 0.6)",

@@ -12,16 +12,7 @@ def mark(item_from):
     return item_from("solver: sequence_grammar", points=2)
 
 
-def failures(mark, texts, status):
-    marks = {text: mark(text) for text in texts}
-    return {
-        text: (each.status, each.feedback(), each.fault)
-        for text, each in marks.items()
-        if each.status != status or each.fault
-    }
-
-
-def test_the_usual_forms(mark):
+def test_the_usual_forms(mark, failures):
     texts = [
         "SH, X X RA, X LA X",
         "SH | XXRA | XLAX",
@@ -46,7 +37,7 @@ def test_the_usual_forms(mark):
     assert not failures(mark, texts, "correct")
 
 
-def test_the_exact_answers(mark, item_from):
+def test_the_exact_answers(mark, item_from, failures):
     texts = [
         f"{STANDARD}, with no LA after the last SH",
         f"{STANDARD}. LA may not occur after the final shift.",
@@ -83,7 +74,7 @@ def test_wrong_forms(mark, text, points, mistake, told):
     assert told in found.feedback()
 
 
-def test_what_is_unclear_goes_to_a_person(mark):
+def test_what_is_unclear_goes_to_a_person(mark, failures):
     texts = [
         "There are equally many.",
         "SH X X RA X LA X",
